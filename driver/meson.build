@@ -17,6 +17,9 @@ driver_sources += files(
 )
 subdir('compare')
 subdir('page')
+subdir('cluster')
+subdir('create')
+subdir('user')
 
 config = configuration_data()
 config.set_quoted('BUILD_VERSION', meson.project_version())

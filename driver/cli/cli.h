@@ -20,5 +20,7 @@ int command_plot(hx_arena *arena, const catalog *known, const request *asked);
 int command_report(hx_arena *arena, const catalog *known, const request *asked);
 int command_reproduce(hx_arena *arena, const catalog *known, const request *asked);
 int command_compare(hx_arena *arena, const catalog *known, const request *asked);
+int command_merge(hx_arena *arena, const catalog *known, const request *asked);
+int command_new(hx_arena *arena, const catalog *known, const request *asked);
 
 #endif

@@ -24,6 +24,8 @@ static const command commands[] = {
     {"report", "report DIR", 1, 1, command_report},
     {"reproduce", "reproduce [OPTIONS]", 0, 0, command_reproduce},
     {"compare", "compare BASE NEW", 2, 2, command_compare},
+    {"merge", "merge DIR... [--out DIR]", 1, SIZE_MAX, command_merge},
+    {"new", "new NAME [--out DIR]", 1, 1, command_new},
 };
 
 static int dispatch(hx_arena *arena, const request *asked)

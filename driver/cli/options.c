@@ -10,6 +10,7 @@
 
 enum option_code {
     OPTION_WORD = 1, // getopt's code for an argument that is no option
+    OPTION_DEFINE = 'D',
     OPTION_HELP = 'h',
     OPTION_PRESET = 256,
     OPTION_DEVICE,
@@ -23,6 +24,9 @@ enum option_code {
     OPTION_SAVE,
     OPTION_NO_PLOTS,
     OPTION_LOAD,
+    OPTION_KERNEL,
+    OPTION_SHARD,
+    OPTION_RESUME,
     OPTION_CACHE,
     OPTION_MAX_ERROR,
     OPTION_REPRODUCIBLE,
@@ -48,6 +52,10 @@ static const struct option known_options[] = {
     {"save", no_argument, NULL, OPTION_SAVE},
     {"no-plots", no_argument, NULL, OPTION_NO_PLOTS},
     {"load", required_argument, NULL, OPTION_LOAD},
+    {"kernel", required_argument, NULL, OPTION_KERNEL},
+    {"define", required_argument, NULL, OPTION_DEFINE},
+    {"shard", required_argument, NULL, OPTION_SHARD},
+    {"resume", no_argument, NULL, OPTION_RESUME},
     {"cache", required_argument, NULL, OPTION_CACHE},
     {"max-error", required_argument, NULL, OPTION_MAX_ERROR},
     {"reproducible", no_argument, NULL, OPTION_REPRODUCIBLE},
@@ -121,6 +129,18 @@ static void apply(hx_arena *arena, request *asked, const enum option_code code, 
     case OPTION_LOAD:
         strings_add(arena, &asked->loads, value);
         break;
+    case OPTION_KERNEL:
+        strings_add(arena, &asked->kernels, value);
+        break;
+    case OPTION_DEFINE:
+        strings_add(arena, &asked->defines, value);
+        break;
+    case OPTION_SHARD:
+        asked->shard = value;
+        break;
+    case OPTION_RESUME:
+        asked->resume = true;
+        break;
     case OPTION_CACHE:
         asked->cold_cache = strcmp(one_of(arena, "--cache", "cold,warm", value), "cold") == 0;
         break;
@@ -176,7 +196,7 @@ request options_parse(hx_arena *arena, const int argc, char **argv)
     for (;;) {
         const char *word = argv[optind];
         int index = -1;
-        const int code = getopt_long(argc, argv, "-:h", known_options, &index);
+        const int code = getopt_long(argc, argv, "-:hD:", known_options, &index);
         if (code == -1) {
             break;
         }

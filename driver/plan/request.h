@@ -17,6 +17,9 @@ typedef struct request {
     strings inputs;
     strings required;
     strings loads;
+    strings kernels;
+    strings defines;
+    const char *shard;  // I/N, or NULL for the whole plan
     const char *preset; // NULL to choose by device
     const char *out;    // NULL for a new folder
     uint64_t seed;
@@ -26,6 +29,7 @@ typedef struct request {
     bool cold_cache;
     bool save;
     bool no_plots;
+    bool resume;
     // For `reproduce`, and for the run that it asks for.
     strings claims;       // files to use in place of the cases' own
     const char *recorded; // NULL for the one in results/recorded
