@@ -1,1 +1,1 @@
-driver_sources += files('merge.c')
+driver_sources += files('../base/map.c', 'merge.c')
