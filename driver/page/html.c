@@ -26,12 +26,6 @@ void html_table_end(builder *page)
     builder_add(page, "</table></div>\n");
 }
 
-const char *device_title(hx_arena *arena, const hx_table *rows, const size_t row)
-{
-    return hx_format(arena, "%s, %s", hx_table_text(rows, row, "backend"),
-                     hx_table_text(rows, row, "device"));
-}
-
 const hx_case *known_case(const catalog *known, const char *name)
 {
     for (size_t i = 0; i < known->count; i++) {

@@ -90,18 +90,6 @@ static void add_samples(writer *out)
     }
 }
 
-// "cuda", then "cuda-2". `seen` holds the titles of the case's devices so far.
-static const char *backend_label(hx_arena *arena, strings *seen, const stored_row *row)
-{
-    const char *backend = stored_text(row, "backend");
-    const size_t index = strings_intern(arena, seen, device_title(arena, row->table, row->index));
-    size_t number = 1;
-    for (size_t i = 0; i < index; i++) {
-        number += strncmp(seen->items[i], seen->items[index], strlen(backend) + 1) == 0;
-    }
-    return number > 1 ? hx_format(arena, "%s-%zu", backend, number) : backend;
-}
-
 static const char *name_of(hx_arena *arena, const stored_case *study, const stored_row *row,
                            const char *backend)
 {
@@ -120,10 +108,11 @@ static const char *name_of(hx_arena *arena, const stored_case *study, const stor
 static void add_case(writer *out, const stored_case *study)
 {
     hx_arena *arena = out->text.arena;
-    strings devices = {0};
+    const grouping devices = group_devices(arena, study->table);
     for (size_t i = 0; i < study->row_count; i++) {
         out->row = &study->rows[i];
-        out->name = name_of(arena, study, out->row, backend_label(arena, &devices, out->row));
+        out->name = name_of(arena, study, out->row,
+                            device_label(arena, study->table, &devices, devices.group_of[i]));
         if (out->row->sample_count) {
             add_samples(out);
             add_aggregates(out, &study->metrics);

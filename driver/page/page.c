@@ -4,7 +4,6 @@
 #include "driver/base/error.h"
 #include "driver/cli/cli.h"
 #include "driver/report/advice.h"
-#include "driver/report/devices.h"
 #include "parts.h"
 
 #include <stdio.h>

@@ -3,6 +3,7 @@
 #define DRIVER_PAGE_PARTS_H
 
 #include "driver/plan/catalog.h"
+#include "driver/report/devices.h"
 #include "driver/report/document.h"
 #include "driver/results/stored.h"
 
@@ -11,8 +12,6 @@ void html_element(builder *page, const char *tag, const char *style, const char 
 // Opens a table that scrolls sideways where the screen is narrow.
 void html_table_begin(builder *page, const strings *heading);
 void html_table_end(builder *page);
-// "cuda, NVIDIA H100", as plain text.
-const char *device_title(hx_arena *arena, const hx_table *rows, size_t row);
 // NULL for a case that this process does not know.
 const hx_case *known_case(const catalog *known, const char *name);
 

@@ -7,30 +7,24 @@
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <iconv.h>
 #include <string.h>
 #include <unistd.h>
 
 // The bytes of the character at `text`, or 0 if it is not UTF-8 or XML forbids it. File names can
 // be in any encoding, and one such byte makes a parser refuse the whole document.
-static size_t character_bytes(const unsigned char *text)
+static size_t character_bytes(const char *text)
 {
-    static const uint32_t least[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
-    if (text[0] < 0x80) {
-        return iscntrl(text[0]) ? 0 : 1;
+    if (isascii(*text)) {
+        return iscntrl(*text) ? 0 : 1;
     }
-    if (text[0] < 0xc0 || text[0] >= 0xf8) {
-        return 0;
-    }
-    const size_t bytes = text[0] < 0xe0 ? 2 : text[0] < 0xf0 ? 3 : 4;
-    uint32_t code = text[0] & (0x7fU >> bytes);
-    for (size_t i = 1; i < bytes; i++) {
-        if ((text[i] & 0xc0U) != 0x80U) {
-            return 0;
-        }
-        code = code << 6 | (text[i] & 0x3fU);
-    }
-    const bool reserved = (code >= 0xd800 && code <= 0xdfff) || code == 0xfffe || code == 0xffff;
-    return code >= least[bytes] && code <= 0x10ffff && !reserved ? bytes : 0;
+    static iconv_t decoder;
+    decoder = decoder ? decoder : iconv_open("WCHAR_T", "UTF-8");
+    wchar_t code = 0;
+    char *from = (char *)text;
+    char *to = (char *)&code;
+    iconv(decoder, &from, &(size_t){strnlen(text, 4)}, &to, &(size_t){sizeof code});
+    return code == 0xfffe || code == 0xffff || code > 0x10ffff ? 0 : (size_t)(from - text);
 }
 
 static const char *escape(hx_arena *arena, const char *text, const char *special,
@@ -39,7 +33,7 @@ static const char *escape(hx_arena *arena, const char *text, const char *special
     builder escaped = {.arena = arena};
     builder_add(&escaped, "");
     while (*text) {
-        const size_t bytes = character_bytes((const unsigned char *)text);
+        const size_t bytes = character_bytes(text);
         if (bytes == 0) {
             builder_add(&escaped, "\uFFFD");
         } else if (strchr(special, *text)) {
@@ -62,6 +56,14 @@ static void add_backslashed(builder *to, const char character)
     document_add(to, "\\%c", character);
 }
 
+static void add_lookalike(builder *to, const char character)
+{
+    builder_add(to, character == ','    ? "\u201A"
+                    : character == '"'  ? "\u201D"
+                    : character == '\'' ? "\u2019"
+                                        : "\u00A0");
+}
+
 const char *escape_xml(hx_arena *arena, const char *text)
 {
     return escape(arena, text, "&<>\"'", add_reference);
@@ -75,6 +77,18 @@ const char *escape_json(hx_arena *arena, const char *text)
 const char *escape_markdown(hx_arena *arena, const char *text)
 {
     return escape(arena, text, "\\`*_[]<>|&~#$@", add_backslashed);
+}
+
+// gnuplot cuts a quoted cell at a comma or quotation mark, and after both it loses count of the
+// columns.
+const char *escape_gnuplot_cell(hx_arena *arena, const char *text)
+{
+    return escape(arena, text, ",\"", add_lookalike);
+}
+
+const char *escape_gnuplot_word(hx_arena *arena, const char *text)
+{
+    return escape(arena, text, ",\"' ", add_lookalike);
 }
 
 const char *text_seconds(hx_arena *arena, double seconds)

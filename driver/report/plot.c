@@ -1,10 +1,12 @@
 // Runs gnuplot. It is given a row number and file names of our own, never the user's text.
 #include "plot.h"
 
+#include "copies.h"
 #include "devices.h"
+#include "driver/base/arena.h"
 #include "driver/base/host.h"
 #include "driver/base/install.h"
-#include "driver/results/folder.h"
+#include "driver/results/records.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -14,9 +16,6 @@
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-// Holds the copies of the CSV that gnuplot reads, while it draws. It is within the run's folder.
-#define COPIES "plots/.csv/"
 
 // The exit status of a script, and of the process that draws a figure. Any other is a failure.
 typedef enum outcome {
@@ -49,7 +48,7 @@ static outcome draw_format(const plotter *self, const figure *wanted, const char
     const char *partial = hx_format(arena, "%s.partial", target);
     const char *settings =
         hx_format(arena, "DATA='%s'; ROW=%zu; RECORDED=%d; FORMAT='%s'; OUT='plots/%s.%s.partial'",
-                  COPIES, wanted->row, self->recorded, format, wanted->stem, format);
+                  COPIES_FOLDER, wanted->row, self->recorded, format, wanted->stem, format);
     const char *command[] = {"gnuplot", "--default-settings", "-e", settings, wanted->script};
     const char *output = NULL;
     const int status =
@@ -118,133 +117,71 @@ static plot_tally draw_all(const plotter *self)
     return totals;
 }
 
-// "cuda", then "cuda-2" for a second device of that backend.
-static const char *device_label(hx_arena *arena, const device_rows *devices, const size_t index)
+// The scripts CASE-FIGURE.gp in a folder.
+static strings list_scripts(hx_arena *arena, const char *folder, const char *name)
 {
-    const char *backend = hx_table_text(devices[index].rows, 0, "backend");
-    const bool plain = backend[0] && backend[strspn(backend, "abcdefghijklmnopqrstuvwxyz")] == '\0';
-    size_t number = 1;
-    for (size_t i = 0; i < index; i++) {
-        number += hx_table_is(devices[i].rows, 0, "backend", backend);
+    const char *pattern = hx_format(arena, "%s-*.gp", name);
+    const strings files = host_list(arena, folder);
+    strings scripts = {0};
+    for (size_t i = 0; i < files.count; i++) {
+        if (fnmatch(pattern, files.items[i], FNM_NOESCAPE) == 0 && !strchr(files.items[i], '\'')) {
+            strings_add(arena, &scripts, files.items[i]);
+        }
     }
-    if (!plain) {
-        return hx_format(arena, "device-%zu", index + 1);
-    }
-    return number > 1 ? hx_format(arena, "%s-%zu", backend, number) : backend;
+    return scripts;
 }
 
-static void add_figures(plotter *self, const char *name)
+static void add_case(plotter *self, const char *name)
 {
     hx_arena *arena = self->arena;
-    const char *csv = hx_format(arena, "%s/%.*s.csv", self->folder, (int)strcspn(name, "-"), name);
-    if (access(csv, F_OK) != 0) {
+    const char *home = install_data_path(arena, "plots");
+    const strings scripts = list_scripts(arena, home, name);
+    if (scripts.count == 0) {
         return;
     }
-    const char *script = install_data_path(arena, hx_format(arena, "plots/%s", name));
-    const device_rows *devices = rows_by_device(arena, table_read(arena, csv));
-    for (size_t i = 0; devices[i].rows; i++) {
-        const char *stem = hx_format(arena, "%.*s.%s", (int)(strlen(name) - strlen(".gp")), name,
-                                     device_label(arena, devices, i));
-        self->figures = hx_resize(arena, self->figures, self->count + 1, sizeof *self->figures);
-        self->figures[self->count++] =
-            (figure){.script = script, .stem = stem, .row = devices[i].first};
-    }
-}
-
-// gnuplot cuts a quoted cell at a comma or quotation mark, and after both it loses count of the
-// columns. So a cell is not quoted, and those two become characters that look like them.
-static void add_plain_cell(builder *to, const char *text, const bool last)
-{
-    for (; *text; text++) {
-        if (*text == ',' || *text == '"') {
-            builder_add(to, *text == ',' ? "\u201A" : "\u201D");
-        } else {
-            builder_add_bytes(to, text, 1);
-        }
-    }
-    builder_add(to, last ? "\n" : ",");
-}
-
-static void remove_file(void *path)
-{
-    unlink(path);
-}
-
-static void remove_folder(void *path)
-{
-    rmdir(path);
-}
-
-static void copy_plainly(const plotter *self, const char *name)
-{
-    hx_arena *arena = self->arena;
-    const hx_table *table = table_read(arena, hx_format(arena, "%s/%s", self->folder, name));
-    const strings *columns = table_columns(table);
-    builder text = {.arena = arena};
-    for (size_t line = 0; line <= hx_table_rows(table); line++) {
-        for (size_t i = 0; i < columns->count; i++) {
-            const char *column = columns->items[i];
-            add_plain_cell(&text, line ? hx_table_text(table, line - 1, column) : column,
-                           i + 1 == columns->count);
-        }
-    }
-    char *path = hx_format(arena, "%s/" COPIES "%s", self->folder, name);
-    hx_arena_defer(arena, remove_file, path);
-    FILE *file = fopen(path, "we");
-    const bool written = file && fputs(text.text, file) >= 0;
-    if (!file || fclose(file) != 0 || !written) {
-        hx_skip("cannot write %s: %s", path, strerror(errno));
-    }
-}
-
-// Whether the file is CASE.csv or CASE.SERIES.csv, of a case that has a figure.
-static bool is_drawn_from(const plotter *self, const char *name)
-{
-    const size_t length = strcspn(name, ".");
-    for (size_t i = 0; i < self->count; i++) {
-        const char *stem = self->figures[i].stem;
-        if (strncmp(stem, name, length) == 0 && stem[length] == '-') {
-            return fnmatch("*.csv", name, 0) == 0;
-        }
-    }
-    return false;
-}
-
-// The copies, their folder and plots/, if that is empty, go with the arena.
-static void make_copies(const plotter *self)
-{
-    char *copies = hx_format(self->arena, "%s/" COPIES, self->folder);
-    folder_make(self->arena, copies);
-    hx_arena_defer(self->arena, remove_folder, hx_format(self->arena, "%s/plots", self->folder));
-    hx_arena_defer(self->arena, remove_folder, copies);
-    const strings names = host_list(self->arena, self->folder);
-    for (size_t i = 0; i < names.count; i++) {
-        if (is_drawn_from(self, names.items[i])) {
-            copy_plainly(self, names.items[i]);
+    const hx_table *table = table_read(arena, hx_format(arena, "%s/%s.csv", self->folder, name));
+    const size_t *place_of = copies_write(arena, self->folder, name, table);
+    for (const device_rows *device = rows_by_device(arena, table); device->rows; device++) {
+        for (size_t i = 0; i < scripts.count; i++) {
+            const char *script = scripts.items[i];
+            const int length = (int)(strlen(script) - strlen(".gp"));
+            self->figures = arena_grow(arena, self->figures, self->count, sizeof *self->figures);
+            self->figures[self->count++] =
+                (figure){.script = hx_format(arena, "%s/%s", home, script),
+                         .stem = hx_format(arena, "%.*s.%s", length, script, device->label),
+                         .row = place_of[device->first]};
         }
     }
 }
 
-// A recorded run, or a copy of one that `reproduce` made, is labelled so on its figures.
+// Whether the folder is a results/recorded/CARD, or the copy of one that `reproduce` keeps beside
+// its verdicts.
 static bool is_recorded(hx_arena *arena, const char *folder)
 {
-    char absolute[PATH_MAX];
-    return realpath(folder, absolute) && strstr(hx_format(arena, "%s/", absolute), "/recorded/");
+    char path[PATH_MAX];
+    if (!realpath(folder, path)) {
+        return false;
+    }
+    char *last = strrchr(path, '/');
+    *last = '\0';
+    return fnmatch("*/results/recorded", path, 0) == 0 ||
+           (strcmp(last + 1, "recorded") == 0 &&
+            access(hx_format(arena, "%s/claims.csv", path), F_OK) == 0);
 }
 
 plot_tally plot_folder(const char *folder)
 {
     plotter self = {.arena = hx_arena_new(NULL), .folder = folder};
     self.recorded = is_recorded(self.arena, folder);
-    const char *scripts = install_data_path(self.arena, "plots");
-    const strings names = host_list(self.arena, scripts);
-    setenv("GNUPLOT_LIB", scripts, 1);
-    for (size_t i = 0; i < names.count; i++) {
-        if (fnmatch("*-*.gp", names.items[i], 0) == 0 && !strchr(names.items[i], '\'')) {
-            add_figures(&self, names.items[i]);
+    setenv("GNUPLOT_LIB", install_data_path(self.arena, "plots"), 1);
+    const strings files = host_list(self.arena, folder);
+    for (size_t i = 0; i < files.count; i++) {
+        const char *file = files.items[i];
+        const size_t length = strspn(file, "abcdefghijklmnopqrstuvwxyz0123456789_");
+        if (strcmp(file + length, ".csv") == 0) {
+            add_case(&self, hx_format(self.arena, "%.*s", (int)length, file));
         }
     }
-    make_copies(&self);
     const plot_tally totals = draw_all(&self);
     hx_arena_free(self.arena);
     return totals;

@@ -1,0 +1,45 @@
+// Groups keys through a sorted lookup.
+#include "groups.h"
+
+#include "driver/base/lookup.h"
+
+grouping group_keys(hx_arena *arena, const strings *keys)
+{
+    group *groups = hx_alloc(arena, keys->count, sizeof *groups);
+    size_t *members = hx_alloc(arena, keys->count, sizeof *members);
+    size_t *group_of = hx_alloc(arena, keys->count, sizeof *group_of);
+    hx_arena *scratch = hx_arena_new(arena);
+    lookup *left = lookup_new(scratch, keys);
+    size_t count = 0;
+    for (size_t i = 0; i < keys->count; i++) {
+        size_t found = 0;
+        for (size_t at = 0; lookup_take(left, keys->items[i], &at); found++) {
+            members[found] = at;
+            group_of[at] = count;
+        }
+        if (found) {
+            groups[count++] = (group){members, found};
+            members += found;
+        }
+    }
+    hx_arena_free(scratch);
+    return (grouping){groups, count, group_of};
+}
+
+grouping group_rows(hx_arena *arena, const hx_table *table, const strings *columns)
+{
+    hx_arena *scratch = hx_arena_new(arena);
+    strings keys = {0};
+    for (size_t row = 0; row < hx_table_rows(table); row++) {
+        builder key = {.arena = scratch};
+        builder_add(&key, "");
+        for (size_t i = 0; i < columns->count; i++) {
+            builder_add(&key, hx_table_text(table, row, columns->items[i]));
+            builder_add(&key, "\n");
+        }
+        strings_add(scratch, &keys, key.text);
+    }
+    const grouping found = group_keys(arena, &keys);
+    hx_arena_free(scratch);
+    return found;
+}

@@ -1,0 +1,24 @@
+// Items gathered by a key, in time that grows in step with their number.
+#ifndef DRIVER_REPORT_GROUPS_H
+#define DRIVER_REPORT_GROUPS_H
+
+#include "driver/base/list.h"
+
+#include <harness/table.h>
+
+typedef struct group {
+    const size_t *members; // the items' indices, rising
+    size_t count;
+} group;
+
+typedef struct grouping {
+    const group *groups; // in order of their first members
+    size_t count;
+    const size_t *group_of; // each item
+} grouping;
+
+grouping group_keys(hx_arena *arena, const strings *keys);
+// The rows that agree in all of the columns.
+grouping group_rows(hx_arena *arena, const hx_table *table, const strings *columns);
+
+#endif

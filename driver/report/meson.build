@@ -1,0 +1,1 @@
+driver_sources += files('advice.c', 'devices.c', 'document.c', 'grid.c', 'plot.c', 'summary.c')
