@@ -41,7 +41,7 @@ static const size_t *copy(hx_arena *arena, char *path, const hx_table *table,
     const grouping order = group_rows(text.arena, table, grouped_by);
     add_line(&text, table, NULL);
     size_t place = 0;
-    for (const group *each = order.groups; each < order.groups + order.count; each++) {
+    for (const item_group *each = order.groups; each < order.groups + order.count; each++) {
         for (size_t i = 0; i < each->count; i++) {
             add_line(&text, table, &each->members[i]);
             place_of[each->members[i]] = place++;

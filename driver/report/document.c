@@ -21,10 +21,12 @@ static size_t character_bytes(const char *text)
     static iconv_t decoder;
     decoder = decoder ? decoder : iconv_open("WCHAR_T", "UTF-8");
     wchar_t code = 0;
-    char *from = (char *)text;
+    char bytes[4];
+    size_t count = strnlen(text, sizeof bytes);
+    char *from = memcpy(bytes, text, count);
     char *to = (char *)&code;
-    iconv(decoder, &from, &(size_t){strnlen(text, 4)}, &to, &(size_t){sizeof code});
-    return code == 0xfffe || code == 0xffff || code > 0x10ffff ? 0 : (size_t)(from - text);
+    iconv(decoder, &from, &count, &to, &(size_t){sizeof code});
+    return code == 0xfffe || code == 0xffff || code > 0x10ffff ? 0 : (size_t)(from - bytes);
 }
 
 static const char *escape(hx_arena *arena, const char *text, const char *special,

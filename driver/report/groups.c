@@ -5,7 +5,7 @@
 
 grouping group_keys(hx_arena *arena, const strings *keys)
 {
-    group *groups = hx_alloc(arena, keys->count, sizeof *groups);
+    item_group *groups = hx_alloc(arena, keys->count, sizeof *groups);
     size_t *members = hx_alloc(arena, keys->count, sizeof *members);
     size_t *group_of = hx_alloc(arena, keys->count, sizeof *group_of);
     hx_arena *scratch = hx_arena_new(arena);
@@ -18,7 +18,7 @@ grouping group_keys(hx_arena *arena, const strings *keys)
             group_of[at] = count;
         }
         if (found) {
-            groups[count++] = (group){members, found};
+            groups[count++] = (item_group){members, found};
             members += found;
         }
     }

@@ -6,13 +6,13 @@
 
 #include <harness/table.h>
 
-typedef struct group {
+typedef struct item_group {
     const size_t *members; // the items' indices, rising
     size_t count;
-} group;
+} item_group;
 
 typedef struct grouping {
-    const group *groups; // in order of their first members
+    const item_group *groups; // in order of their first members
     size_t count;
     const size_t *group_of; // each item
 } grouping;
