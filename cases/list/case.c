@@ -63,6 +63,12 @@ static const hx_metric metrics[] = {
     {0},
 };
 
+static const hx_series series[] = {
+    {"rates", "each traversal, ranking and search rate with its quartiles",
+     "metric,rate,rate_q1,rate_q3"},
+    {0},
+};
+
 // `cub` runs before `exchange`, so that it is the baseline of that row too.
 static const hx_variant variants[] = {
     {.name = "cub",
@@ -164,6 +170,7 @@ const hx_case list_case = {
     .parameters = parameters,
     .full_sweeps = full_sweeps,
     .metrics = metrics,
+    .series = series,
     .variants = variants,
     .baselines = "cub,exchange",
     .prepare = prepare,

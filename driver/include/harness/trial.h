@@ -27,6 +27,15 @@ typedef struct hx_work {
 HX_API double hx_trial_measure(hx_trial *trial, const hx_work *work);
 // The same for a further measurement, such as a metric's. It does not touch the row.
 HX_API double hx_trial_time(hx_trial *trial, const hx_work *work);
+
+typedef struct hx_quartiles {
+    double q1;
+    double median;
+    double q3;
+} hx_quartiles;
+
+// Like hx_trial_time, with the quartiles of the seconds.
+HX_API hx_quartiles hx_trial_time_quartiles(hx_trial *trial, const hx_work *work);
 // One more run, neither timed nor checked, on poisoned outputs. It waits for the device.
 HX_API void hx_trial_repeat(hx_trial *trial, const hx_work *work);
 
