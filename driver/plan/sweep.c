@@ -2,6 +2,8 @@
 #include "sweep.h"
 
 #include "driver/base/arena.h"
+#include "driver/base/error.h"
+#include "driver/base/map.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -19,6 +21,7 @@ typedef struct expansion {
     strings inputs;     // if not empty, the values of the input's parameter, whatever else says
     strings left_empty; // the parameters that the files in hand decide
     point_list points;
+    map *seen; // from a point's values to its number, from 1
 } expansion;
 
 // The values that `assignments` (each NAME=V,V) give the parameter, in order.
@@ -125,16 +128,6 @@ static point_list combine(const expansion *job, const char *sweep)
     return points;
 }
 
-static bool same_values(const hx_point *a, const hx_point *b)
-{
-    for (size_t i = 0; i < a->values.count && i < b->values.count; i++) {
-        if (strcmp(a->values.items[i], b->values.items[i]) != 0) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static void unite_variants(hx_arena *arena, hx_point *into, const hx_point *from)
 {
     strings both = {0};
@@ -148,11 +141,10 @@ static void unite_variants(hx_arena *arena, hx_point *into, const hx_point *from
 static void add_point(expansion *job, const hx_point *point)
 {
     point_list *points = &job->points;
-    for (size_t i = 0; i < points->count; i++) {
-        if (same_values(&points->items[i], point)) {
-            unite_variants(job->arena, &points->items[i], point);
-            return;
-        }
+    size_t *number = map_at(job->seen, strings_join(job->arena, &point->values, "\n"));
+    if (*number) {
+        unite_variants(job->arena, &points->items[*number - 1], point);
+        return;
     }
     if (job->study->validate) {
         job->study->validate(point);
@@ -160,22 +152,45 @@ static void add_point(expansion *job, const hx_point *point)
     points->items = arena_grow(job->arena, points->items, points->count, sizeof *points->items);
     points->items[points->count] = *point;
     points->items[points->count].index = points->count;
-    points->count++;
+    *number = ++points->count;
+}
+
+typedef struct grouping {
+    const hx_point *point;
+    size_t files;
+} grouping;
+
+static void ask_for_group(void *argument)
+{
+    grouping *asked = argument;
+    asked->files = asked->point->study->input->files_per_point(asked->point);
+}
+
+// A file that cannot be read stands alone: `prepare` meets the same fault, and makes it a row.
+static size_t files_in_group(const hx_point *point)
+{
+    grouping asked = {point, 1};
+    error ignored;
+    if (point->study->input->files_per_point) {
+        error_catch(ask_for_group, &asked, &ignored);
+    }
+    return asked.files;
 }
 
 // Adds the point once for each file, or for each run of files that it takes together.
 static void add_for_files(expansion *job, const hx_point *pattern, const size_t named,
                           const input_files *files)
 {
-    const hx_input *input = job->study->input;
     for (size_t first = 0, group; first < files->paths.count; first += group) {
         hx_point point = point_copy(job->arena, pattern);
         point.files = (strings){files->paths.items + first, files->paths.count - first};
-        group = input->files_per_point ? input->files_per_point(&point) : 1;
-        if (group > point.files.count) {
+        group = files_in_group(&point);
+        if (group > point.files.count && first == 0) {
             hx_reject("%s: %s needs %zu files for this point, and --input has only %zu left",
                       point.files.items[0], job->study->name, group, point.files.count);
         }
+        // A file that is left over at the end is refused alone, by `prepare`.
+        group = group < point.files.count ? group : point.files.count;
         point.files.count = group;
         point.values.items[named] =
             strings_join(job->arena, &(strings){files->names.items + first, group}, "*");
@@ -244,6 +259,7 @@ point_list sweep_points(hx_arena *arena, const hx_case *study, const request *as
                         const bool full, const input_files *files)
 {
     expansion job = {.arena = arena, .study = study, .asked = asked, .full = full};
+    job.seen = map_new(arena);
     job.parameters = case_parameter_names(arena, study);
     if (files->paths.count == 0) {
         add_preset_points(&job);
