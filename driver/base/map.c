@@ -4,10 +4,10 @@
 #include <search.h>
 #include <string.h>
 
-typedef struct entry {
+typedef struct pair {
     const char *key;
     size_t number;
-} entry;
+} pair;
 
 struct map {
     hx_arena *arena;
@@ -16,7 +16,7 @@ struct map {
 
 static int compare_keys(const void *left, const void *right)
 {
-    return strcmp(((const entry *)left)->key, ((const entry *)right)->key);
+    return strcmp(((const pair *)left)->key, ((const pair *)right)->key);
 }
 
 static void leave_to_arena(void *item)
@@ -39,9 +39,9 @@ map *map_new(hx_arena *arena)
 
 size_t *map_at(map *in, const char *key)
 {
-    entry **found = tfind(&(entry){.key = key}, &in->root, compare_keys);
+    pair **found = tfind(&(pair){.key = key}, &in->root, compare_keys);
     if (!found) {
-        entry *added = hx_alloc(in->arena, 1, sizeof *added);
+        pair *added = hx_alloc(in->arena, 1, sizeof *added);
         added->key = hx_format(in->arena, "%s", key);
         found = tsearch(added, &in->root, compare_keys);
     }
