@@ -25,6 +25,27 @@ host_deps = [dependency('openmp', language: 'c'), cc.find_library('m')]
 program_deps = host_deps + [benchmark_dep, cc.find_library('archive'), cc.find_library('csv'),
                             dependency('dl')]
 
+data_dir = get_option('datadir') / 'harness'
+module_dir = get_option('libdir') / 'harness'
+pkg_config_dir = get_option('libdir') / 'pkgconfig'
+
+# The program and the pkg-config file hold only relative paths, so that a checkout or a prefix can
+# move. A prefix may be staged for another machine, so its links are not followed.
+to_source = run_command('realpath', '--relative-to', meson.project_build_root(),
+                        meson.project_source_root(), check: true).stdout().strip()
+routes = {}
+foreach name, ends : {
+  'BIN_TO_DATA': [get_option('bindir'), data_dir],
+  'BIN_TO_MODULES': [get_option('bindir'), module_dir],
+  'BIN_TO_PKG_CONFIG': [get_option('bindir'), pkg_config_dir],
+  'PKG_CONFIG_TO_DATA': [pkg_config_dir, data_dir],
+  'PKG_CONFIG_TO_INCLUDE': [pkg_config_dir, get_option('includedir')],
+}
+  routes += {name: run_command('realpath', '--canonicalize-missing', '--no-symlinks',
+                               '--relative-to', get_option('prefix') / ends[0],
+                               get_option('prefix') / ends[1], check: true).stdout().strip()}
+endforeach
+
 # The folders below add to these lists.
 driver_sources = []
 case_sources = []
@@ -37,6 +58,7 @@ subdir('backends')
 subdir('driver')
 subdir('cases')
 subdir('benchmarks/sort')
+installed_modules = modules
 if get_option('tests')
   subdir('tests')
 endif
@@ -50,13 +72,18 @@ parts = [
                  gnu_symbol_visibility: 'hidden'),
 ]
 program = executable('harness', main_source, include_directories: driver_includes,
-                     link_whole: parts, dependencies: program_deps, export_dynamic: true)
+                     link_whole: parts, dependencies: program_deps, export_dynamic: true,
+                     install: true)
 
+# Installing drops the paths at which the build found libraries, and CUDA's is seldom a system one.
+module_rpath = cuda_found ? ':'.join(cuda_libdirs) : ''
 foreach module : modules
   shared_module('harness-' + module['name'], module['sources'], name_prefix: '',
                 include_directories: [case_includes, driver_includes],
                 dependencies: host_deps + module.get('dependencies', []),
-                c_args: module.get('c_args', []), gnu_symbol_visibility: 'hidden')
+                c_args: module.get('c_args', []), gnu_symbol_visibility: 'hidden',
+                install: module in installed_modules, install_dir: module_dir,
+                install_rpath: module_rpath)
 endforeach
 
 # A custom target, because meson's CUDA language misses changes to headers.
@@ -64,8 +91,16 @@ foreach module : cuda_found ? nvcc_modules : []
   output = 'harness-' + module['name'] + '.so'
   custom_target(output, input: module['source'], output: output, depfile: output + '.d',
                 command: [nvcc_command, '-MD', '-MF', '@DEPFILE@', '-o', '@OUTPUT@', '@INPUT@'],
-                build_by_default: true)
+                build_by_default: true, install: true, install_dir: module_dir)
 endforeach
+
+subdir('install')
+# For a case that is built against a checkout.
+configure_file(input: 'install/harness.pc.in', output: 'harness.pc', configuration: {
+  'INCLUDE': to_source.replace(' ', '\\ ') / 'driver/include',
+  'DATA': to_source.replace(' ', '\\ '),
+  'VERSION': meson.project_version(),
+})
 
 # The test programs stand beside the modules, like the program itself.
 foreach suite : tests + test_tools

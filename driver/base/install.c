@@ -24,22 +24,53 @@ const char *install_program_folder(void)
     return folder;
 }
 
+static bool stands_beside(const char *name)
+{
+    char path[PATH_MAX + NAME_MAX];
+    snprintf(path, sizeof path, "%s/%s", install_program_folder(), name);
+    return access(path, F_OK) == 0;
+}
+
+// A build folder may be built in part, or be copied without its build files.
+bool install_is_build_tree(void)
+{
+    return stands_beside("build.ninja") || stands_beside("harness-opencl.so");
+}
+
+// `built` and `installed` lead from the executable's folder to another, in those two layouts.
+static const char *from_program(hx_arena *arena, const char *built, const char *installed)
+{
+    return hx_format(arena, "%s/%s", install_program_folder(),
+                     install_is_build_tree() ? built : installed);
+}
+
+static const char *existing(hx_arena *arena, const char *folder, const char *holds)
+{
+    char absolute[PATH_MAX];
+    if (!realpath(folder, absolute)) {
+        hx_skip("cannot find %s in %s: %s", holds, folder, strerror(errno));
+    }
+    return hx_format(arena, "%s", absolute);
+}
+
+const char *install_pkg_config_folder(hx_arena *arena)
+{
+    return existing(arena, from_program(arena, ".", BIN_TO_PKG_CONFIG), "the pkg-config file");
+}
+
 const char *install_data_path(hx_arena *arena, const char *relative)
 {
     const char *chosen = getenv("HARNESS_DATA");
-    const char *root =
-        chosen ? chosen : hx_format(arena, "%s/%s", install_program_folder(), DATA_FROM_BIN);
-    char absolute[PATH_MAX];
-    if (!realpath(root, absolute)) {
-        hx_skip("cannot find the kernels and plot scripts in %s: %s", root, strerror(errno));
-    }
-    return hx_format(arena, "%s/%s", absolute, relative);
+    const char *root = chosen ? chosen : from_program(arena, BUILD_TO_SOURCE, BIN_TO_DATA);
+    return hx_format(arena, "%s/%s", existing(arena, root, "the kernels and plot scripts"),
+                     relative);
 }
 
 const void *hx_module_symbol(const char *module, const char *symbol)
 {
-    char path[PATH_MAX + NAME_MAX];
-    snprintf(path, sizeof path, "%s/harness-%s.so", install_program_folder(), module);
+    char path[2 * PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s/harness-%s.so", install_program_folder(),
+             install_is_build_tree() ? "." : BIN_TO_MODULES, module);
     if (access(path, F_OK) != 0) {
         hx_skip("the %s module was not built: its toolkit or library was absent", module);
     }

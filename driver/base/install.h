@@ -1,11 +1,16 @@
-// Where the program's own files are. Both places are found from the executable, so a tree can move.
+// Where the program's own files are. All are found from the executable, so that a checkout or an
+// installed prefix can move.
 #ifndef DRIVER_INSTALL_H
 #define DRIVER_INSTALL_H
 
 #include <harness/core.h>
 
-// The absolute path of the folder with the executable and its modules.
+// The absolute path of the folder with the executable.
 const char *install_program_folder(void);
+// Whether the program runs where it was built, and not from an installed prefix.
+bool install_is_build_tree(void);
+// The absolute path of the folder in which pkg-config finds `harness`.
+const char *install_pkg_config_folder(hx_arena *arena);
 // An absolute path under the folder that holds cases/, backends/ and plots/. The environment
 // variable HARNESS_DATA names another such folder.
 const char *install_data_path(hx_arena *arena, const char *relative);

@@ -1,6 +1,7 @@
 // The command that runs what the claims need, judges them, and draws every figure.
 #include "cli.h"
 
+#include "driver/base/case_files.h"
 #include "driver/base/error.h"
 #include "driver/base/host.h"
 #include "driver/base/install.h"
@@ -16,23 +17,34 @@
 #include <string.h>
 #include <unistd.h>
 
+// Those of the cases that the command names, or of all.
 static claim_list gather_claims(hx_arena *arena, const catalog *known, const request *asked)
 {
-    claim_list claims = {0};
-    for (size_t i = 0; i < asked->claims.count; i++) {
-        claims_read(arena, known, asked->claims.items[i], &claims);
-    }
-    for (size_t i = 0; i < known->count && asked->claims.count == 0; i++) {
-        const char *path = install_data_path(
-            arena, hx_format(arena, "cases/%s/claims.ini", known->cases[i]->name));
+    const strings names = {asked->words.items + 1, asked->words.count - 1};
+    const catalog named = catalog_select(arena, known, &names);
+    const catalog *chosen = names.count ? &named : known;
+    strings files = {0};
+    strings_add_all(arena, &files, &asked->claims);
+    for (size_t i = 0; i < chosen->count && asked->claims.count == 0; i++) {
+        const char *path = case_file(arena, chosen->cases[i]->name, "claims.ini");
         if (access(path, F_OK) == 0) {
-            claims_read(arena, known, path, &claims);
+            strings_intern(arena, &files, path);
         }
     }
-    if (claims.count == 0) {
+    claim_list claims = {0};
+    for (size_t i = 0; i < files.count; i++) {
+        claims_read(arena, known, files.items[i], &claims);
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < claims.count; i++) {
+        if (catalog_lookup(chosen, claims.items[i].asked.study)) {
+            claims.items[kept++] = claims.items[i];
+        }
+    }
+    if (kept == 0) {
         hx_reject("there are no claims to reproduce");
     }
-    return claims;
+    return (claim_list){claims.items, kept};
 }
 
 // The file NAME.ANYTHING in one of the folders of --input, or NULL.

@@ -6,6 +6,8 @@
 #include "harness/core.h"
 #include "harness/device.h"
 #include "harness/file.h"
+#include "harness/launch.h"
+#include "harness/module.h"
 #include "harness/table.h"
 #include "harness/trial.h"
 

@@ -1,34 +1,11 @@
-// Finds cases by name or by the files that they read, and loads outside ones.
+// Finds cases by name or by the files that they read.
 #include "catalog.h"
 
 #include "driver/base/arena.h"
+#include "driver/base/case_files.h"
+#include "module.h"
 
-#include <dlfcn.h>
 #include <string.h>
-
-static const hx_case *load(hx_arena *arena, const char *path)
-{
-    // Without a slash, dlopen would search the library path.
-    void *handle = dlopen(strchr(path, '/') ? path : hx_format(arena, "./%s", path), RTLD_NOW);
-    if (!handle) {
-        hx_reject("--load: %s", dlerror());
-    }
-    const hx_case *study = dlsym(handle, "hx_loaded_case");
-    if (!study) {
-        hx_reject("%s: the module does not export hx_loaded_case", path);
-    }
-    if (study->version != HX_INTERFACE_VERSION) {
-        hx_reject("%s: built for interface version %u, but this program has version %u: rebuild it",
-                  path, study->version, HX_INTERFACE_VERSION);
-    }
-    if (!study->name || !study->question || !study->rate_unit || !study->variants) {
-        hx_reject("%s: a case needs a name, a question, a rate unit and variants", path);
-    }
-    if (study->name[strspn(study->name, "abcdefghijklmnopqrstuvwxyz0123456789_")] != '\0') {
-        hx_reject("%s: a case's name has only lower-case letters, digits and _", path);
-    }
-    return study;
-}
 
 static strings case_names(hx_arena *arena, const catalog *known)
 {
@@ -41,13 +18,12 @@ static strings case_names(hx_arena *arena, const catalog *known)
 
 void catalog_add(hx_arena *arena, catalog *to, const hx_case *study)
 {
-    for (size_t i = 0; i < to->count; i++) {
-        if (to->cases[i] == study) {
-            return;
-        }
-        if (strcmp(to->cases[i]->name, study->name) == 0) {
-            hx_reject("two cases are named %s", study->name);
-        }
+    const hx_case *namesake = catalog_lookup(to, study->name);
+    if (namesake == study) {
+        return;
+    }
+    if (namesake) {
+        hx_reject("two cases are named %s", study->name);
     }
     to->cases = arena_grow(arena, to->cases, to->count, sizeof(const hx_case *));
     to->cases[to->count++] = study;
@@ -60,20 +36,32 @@ catalog catalog_open(hx_arena *arena, const strings *modules)
         catalog_add(arena, &known, *study);
     }
     for (size_t i = 0; i < modules->count; i++) {
-        catalog_add(arena, &known, load(arena, modules->items[i]));
+        const case_module module = module_load(arena, modules->items[i]);
+        catalog_add(arena, &known, module.study);
+        case_files_add(arena, module.study->name, module.folder);
     }
     return known;
 }
 
+const hx_case *catalog_lookup(const catalog *known, const char *name)
+{
+    for (size_t i = 0; i < known->count; i++) {
+        if (strcmp(known->cases[i]->name, name) == 0) {
+            return known->cases[i];
+        }
+    }
+    return NULL;
+}
+
 const hx_case *catalog_find(hx_arena *arena, const catalog *known, const char *name)
 {
-    const strings names = case_names(arena, known);
-    const size_t index = strings_find(&names, name);
-    if (index == known->count) {
+    const hx_case *study = catalog_lookup(known, name);
+    if (!study) {
+        const strings names = case_names(arena, known);
         hx_reject("unknown case '%s'; the cases are %s (see --help for the other commands)", name,
                   strings_join(arena, &names, ", "));
     }
-    return known->cases[index];
+    return study;
 }
 
 catalog catalog_select(hx_arena *arena, const catalog *known, const strings *names)

@@ -16,6 +16,8 @@ typedef struct catalog {
 
 catalog catalog_open(hx_arena *arena, const strings *modules);
 void catalog_add(hx_arena *arena, catalog *to, const hx_case *study);
+// NULL for an unknown name.
+const hx_case *catalog_lookup(const catalog *known, const char *name);
 // Rejects an unknown name, listing the known ones.
 const hx_case *catalog_find(hx_arena *arena, const catalog *known, const char *name);
 // The cases that `names` ask for, each once; "all" is every one.

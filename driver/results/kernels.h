@@ -4,7 +4,7 @@
 
 #include <harness/core.h>
 
-// Sixteen hexadecimal digits over the .cl, .cu and .h files of cases/NAME, and backends' .cl files.
+// Sixteen hexadecimal digits over the .cl, .cu and .h files of the case, and backends' .cl files.
 const char *kernels_fingerprint(hx_arena *arena, const char *name);
 
 #endif

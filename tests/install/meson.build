@@ -1,0 +1,1 @@
+modules += [{'name': 'skeleton', 'sources': files('../../examples/case/skeleton.c')}]

@@ -1,0 +1,100 @@
+// Loads an outside case, checks that this program can run it, and finds the folder of its files.
+#include "module.h"
+
+#include "driver/base/case_files.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+void module_check_name(const char *context, const char *name)
+{
+    if (!name[0] || name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_")] != '\0') {
+        hx_reject("%s: a case's name has only lower-case letters, digits and _", context);
+    }
+    static const char *const files[] = {"run", "samples", "claims"};
+    for (size_t i = 0; i < HX_COUNT(files); i++) {
+        if (strcmp(name, files[i]) == 0) {
+            hx_reject("%s: the name is taken, by a run's own %s.csv", context, name);
+        }
+    }
+}
+
+static const hx_case *exported_case(void *handle, const char *path)
+{
+    const hx_case *study = dlsym(handle, "hx_loaded_case");
+    if (!study) {
+        hx_reject("%s: the module does not export hx_loaded_case", path);
+    }
+    if (study->version != HX_INTERFACE_VERSION) {
+        hx_reject("%s: built for interface version %u, but this program has version %u: rebuild it",
+                  path, study->version, HX_INTERFACE_VERSION);
+    }
+    return study;
+}
+
+// A module for another version may call functions that this one lacks. Its version is then the
+// better message, and lazy binding lets it be read.
+static HX_NORETURN void explain_refusal(hx_arena *arena, const char *file, const char *path)
+{
+    const char *cause = hx_format(arena, "%s", dlerror());
+    void *handle = dlopen(file, RTLD_LAZY);
+    if (handle) {
+        exported_case(handle, path);
+    }
+    hx_reject("--load: %s%s", cause,
+              strstr(cause, "undefined symbol: hx_")
+                  ? ": it was built for another release of the interface: rebuild it"
+                  : "");
+}
+
+// NULL if the file is absent.
+static const char *folder_of(hx_arena *arena, const char *file)
+{
+    char absolute[PATH_MAX];
+    if (!realpath(file, absolute)) {
+        return NULL;
+    }
+    return hx_format(arena, "%.*s", (int)(strrchr(absolute, '/') - absolute), absolute);
+}
+
+// The compiler was given the source's path from where it ran, which is where it put the module if
+// meson or make ran it. So the two can move together.
+static const char *find_folder(hx_arena *arena, const char *file, const char *source)
+{
+    const char *beside = folder_of(arena, file);
+    const char *found = NULL;
+    if (source) {
+        found =
+            folder_of(arena, *source == '/' ? source : hx_format(arena, "%s/%s", beside, source));
+    }
+    return found ? found : beside;
+}
+
+case_module module_load(hx_arena *arena, const char *path)
+{
+    char file[PATH_MAX];
+    if (!realpath(path, file)) {
+        hx_reject("--load: %s: %s", path, strerror(errno));
+    }
+    void *handle = dlopen(file, RTLD_NOW);
+    if (!handle) {
+        explain_refusal(arena, file, path);
+    }
+    const hx_case *study = exported_case(handle, path);
+    if (!study->name || !study->question || !study->rate_unit || !study->variants) {
+        hx_reject("%s: a case needs a name, a question, a rate unit and variants", path);
+    }
+    module_check_name(path, study->name);
+    return (case_module){study, find_folder(arena, file, dlsym(handle, "hx_loaded_source"))};
+}
+
+const char *module_path(hx_arena *arena, const hx_case *study)
+{
+    Dl_info found;
+    return case_folder(study->name) && dladdr(study, &found)
+               ? hx_format(arena, "%s", found.dli_fname)
+               : NULL;
+}

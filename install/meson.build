@@ -1,0 +1,25 @@
+# What is installed beside the program and its modules: see docs/install.md.
+root = meson.project_source_root()
+doc_dir = get_option('datadir') / 'doc/harness'
+
+# Whole folders, so that no new kernel, header or script can be forgotten. The C stays, because a
+# recommendation leads to a kernel, and whoever takes that needs the code that launches it.
+foreach folder : ['backends', 'benchmarks', 'cases', 'plots']
+  build_files = run_command('find', root / folder, '-name', 'meson.build', '-printf', '%P ',
+                            check: true).stdout().split()
+  install_subdir(root / folder, install_dir: data_dir, exclude_files: build_files)
+endforeach
+install_subdir(root / 'examples', install_dir: data_dir)
+install_subdir(root / 'results/recorded', install_dir: data_dir / 'results')
+
+install_subdir(root / 'driver/include', install_dir: get_option('includedir'), strip_directory: true)
+configure_file(input: 'harness.pc.in', output: 'harness.pc', install_dir: pkg_config_dir,
+               configuration: {
+  'INCLUDE': routes['PKG_CONFIG_TO_INCLUDE'].replace(' ', '\\ '),
+  'DATA': routes['PKG_CONFIG_TO_DATA'].replace(' ', '\\ '),
+  'VERSION': meson.project_version(),
+})
+
+install_data(root / 'README.md', root / 'LICENSE', install_dir: doc_dir)
+install_subdir(root / 'docs', install_dir: doc_dir, exclude_directories: 'tables')
+install_symlink('examples', pointing_to: '../../harness/examples', install_dir: doc_dir)
