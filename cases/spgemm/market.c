@@ -195,6 +195,16 @@ static uint64_t array_entries(const reader *in)
     return (in->symmetry == SYMMETRIC ? all + in->list.rows : all - in->list.rows) / 2;
 }
 
+static void check_expanded(const reader *in, uint64_t entries)
+{
+    if (entries > SPGEMM_MAX_INDEX) {
+        hx_file_reject(in->file,
+                       "with its symmetry expanded, the matrix exceeds the limit of %u "
+                       "(2^31 - 1) entries",
+                       SPGEMM_MAX_INDEX);
+    }
+}
+
 static void read_sizes(reader *in)
 {
     if (!next_line(in)) {
@@ -209,6 +219,9 @@ static void read_sizes(reader *in)
     }
     in->declared = in->format == FORMAT_ARRAY ? array_entries(in) : read_size(in, "entries");
     end_line(in, in->format == FORMAT_ARRAY ? "an array's sizes" : "the sizes");
+    if (in->symmetry != GENERAL && in->declared > in->list.rows) {
+        check_expanded(in, 2 * in->declared - in->list.rows); // only the diagonal has no mirror
+    }
 }
 
 static const char *entry_word(reader *in, const char *what)
@@ -262,12 +275,7 @@ static double read_value(reader *in)
 
 static void add_entry(reader *in, uint32_t row, uint32_t col, double value)
 {
-    if (in->list.count == SPGEMM_MAX_INDEX) {
-        hx_file_reject(in->file,
-                       "with its symmetry expanded, the matrix exceeds the limit of %u "
-                       "(2^31 - 1) entries",
-                       SPGEMM_MAX_INDEX);
-    }
+    check_expanded(in, in->list.count + 1);
     spgemm_entries_add(&in->list, row, col, value);
 }
 

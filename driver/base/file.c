@@ -1,7 +1,7 @@
 // Reads users' files through libarchive, as lines or bytes.
-#include "arena.h"
+#include "file.h"
 
-#include <harness/file.h>
+#include "arena.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -14,8 +14,13 @@
 
 enum {
     CHUNK_BYTES = 1 << 16,
-    PEEK_BYTES = 4096
+    PEEK_BYTES = 4096,
+    MAX_MEMBERS = 1 << 16,
+    MAX_RATIO = 200 // of unpacked to packed bytes, beyond the allowance
 };
+
+#define MIB (UINT64_C(1) << 20)
+#define MAX_UNPACKED_BYTES (UINT64_C(256) << 30)
 
 struct hx_file {
     hx_arena *arena;
@@ -27,6 +32,8 @@ struct hx_file {
     size_t start;
     size_t end;
     bool exhausted; // the archive has no more to give
+    bool may_scout; // it can be read twice, and has not been yet
+    uint64_t unpacked;
     uint64_t line;
 };
 
@@ -62,6 +69,47 @@ static HX_NORETURN void reject_damage(const hx_file *file)
     hx_file_reject(file, "cannot be unpacked: %s", cause ? cause : "it is damaged or cut off");
 }
 
+static void check_size(const hx_file *file, const uint64_t bytes)
+{
+    if (bytes > MAX_UNPACKED_BYTES) {
+        hx_file_reject_at(file, 0, "the file is larger than the limit of %" PRIu64 " GiB unpacked",
+                          MAX_UNPACKED_BYTES >> 30);
+    }
+}
+
+static bool swells_beyond(const hx_file *file, const uint64_t allowance)
+{
+    const uint64_t packed = (uint64_t)archive_filter_bytes(file->archive, -1);
+    return file->unpacked > allowance + MAX_RATIO * packed;
+}
+
+// Unpacks the member's next bytes to the end of the buffer, and returns their number.
+static size_t unpack(hx_file *file)
+{
+    const la_ssize_t got = archive_read_data(file->archive, file->buffer + file->end, CHUNK_BYTES);
+    if (got < 0) {
+        reject_damage(file);
+    }
+    file->unpacked += (uint64_t)got;
+    check_size(file, file->unpacked);
+    // For the constant stretches of real fields: what each method unpacks well within a second.
+    const bool slow = archive_filter_code(file->archive, 0) == ARCHIVE_FILTER_BZIP2;
+    const uint64_t allowance = slow ? 32 * MIB : 128 * MIB;
+    if (swells_beyond(file, allowance)) {
+        hx_file_reject_at(file, 0,
+                          "the file unpacks to more than the limit of %" PRIu64
+                          " MiB plus %d times its packed size; if it is real data, unpack it first",
+                          allowance / MIB, MAX_RATIO);
+    }
+    return (size_t)got;
+}
+
+static void skip_member(hx_file *file)
+{
+    while (unpack(file) > 0) {
+    }
+}
+
 static void close_archive(void *archive)
 {
     archive_read_free(archive);
@@ -69,6 +117,7 @@ static void close_archive(void *archive)
 
 static void open_archive(hx_file *file)
 {
+    file->unpacked = 0;
     file->archive = archive_read_new();
     hx_arena_defer(file->arena, close_archive, file->archive);
     archive_read_support_filter_gzip(file->archive);
@@ -101,12 +150,17 @@ static const char *next_member(hx_file *file)
         if (status < ARCHIVE_WARN) {
             reject_damage(file);
         }
+        if (archive_file_count(file->archive) > MAX_MEMBERS) {
+            hx_file_reject(file, "the archive holds more than the limit of %d files", MAX_MEMBERS);
+        }
+        check_size(file, (uint64_t)archive_entry_size(entry));
         const char *path = archive_entry_pathname(entry);
         // macOS adds a ._NAME file of attributes beside each member.
         if (archive_entry_filetype(entry) == AE_IFREG && path &&
             strncmp(last_component(path), "._", 2) != 0) {
             return path;
         }
+        skip_member(file);
     }
 }
 
@@ -128,6 +182,7 @@ static const char *choose_member(hx_file *file, const char *member)
         if (named_after_its_folder(file->arena, member)) {
             return member;
         }
+        skip_member(file);
     }
     if (count != 1) {
         hx_file_reject(file,
@@ -161,14 +216,21 @@ static const char *plain_name(hx_arena *arena, const char *path)
     return name;
 }
 
-hx_file *hx_file_open(hx_arena *arena, const char *path)
+hx_file *file_from_name(hx_arena *arena, const char *path)
 {
     hx_file *file = hx_alloc(arena, 1, sizeof *file);
     file->arena = arena;
     file->path = hx_format(arena, "%s", path);
     file->capacity = (size_t)CHUNK_BYTES * 2;
     file->buffer = hx_alloc(arena, file->capacity, 1);
+    file->name = plain_name(arena, path);
+    file->exhausted = true;
+    return file;
+}
 
+hx_file *hx_file_open(hx_arena *arena, const char *path)
+{
+    hx_file *file = file_from_name(arena, path);
     struct stat status;
     if (stat(path, &status) != 0 || access(path, R_OK) != 0) {
         hx_file_reject(file, "%s", strerror(errno));
@@ -176,11 +238,15 @@ hx_file *hx_file_open(hx_arena *arena, const char *path)
     if (S_ISDIR(status.st_mode)) {
         hx_file_reject(file, "is a folder, not a file");
     }
+    check_size(file, (uint64_t)status.st_size);
+    file->may_scout = S_ISREG(status.st_mode);
     open_archive(file);
     const char *member = next_member(file);
     const bool tar =
         (archive_format(file->archive) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR;
-    file->name = plain_name(arena, tar ? choose_member(file, member) : path);
+    if (tar) {
+        file->name = plain_name(arena, choose_member(file, member));
+    }
     file->exhausted = !member;
     return file;
 }
@@ -200,6 +266,16 @@ uint64_t hx_file_line_number(const hx_file *file)
     return file->line;
 }
 
+// Parsing is far slower than unpacking, and takes memory. So a file that looks like passing the
+// limit is first unpacked into nothing.
+static void scout(hx_file *file)
+{
+    file->may_scout = false;
+    hx_arena *scratch = hx_arena_new(file->arena);
+    skip_member(hx_file_open(scratch, file->path));
+    hx_arena_free(scratch);
+}
+
 // Adds to the unread bytes, which move to the front of the buffer. False at the end of the file.
 static bool refill(hx_file *file)
 {
@@ -215,11 +291,11 @@ static bool refill(hx_file *file)
         file->capacity *= 2;
         file->buffer = hx_resize(file->arena, file->buffer, file->capacity, 1);
     }
-    const la_ssize_t got = archive_read_data(file->archive, file->buffer + file->end, CHUNK_BYTES);
-    if (got < 0) {
-        reject_damage(file);
+    if (file->may_scout && swells_beyond(file, MIB)) {
+        scout(file);
     }
-    file->end += (size_t)got;
+    const size_t got = unpack(file);
+    file->end += got;
     file->buffer[file->end] = '\0';
     file->exhausted = got == 0;
     return got > 0;

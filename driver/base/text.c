@@ -23,6 +23,14 @@ char *hx_text_word(char **cursor)
     return end > word ? word : NULL;
 }
 
+char *hx_text_lower(char *text)
+{
+    for (char *c = text; *c; c++) {
+        *c = (char)tolower((unsigned char)*c);
+    }
+    return text;
+}
+
 hx_parsed hx_text_integer(const char *word, int64_t *value)
 {
     char *end = NULL;

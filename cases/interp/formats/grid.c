@@ -37,7 +37,7 @@ static const format *find_format(hx_file *file)
             hx_file_has_extension(file, candidate->extensions[1])) {
             return candidate;
         }
-        marked = strstr(top, candidate->mark) ? candidate : marked;
+        marked = strcasestr(top, candidate->mark) ? candidate : marked;
     }
     return marked;
 }

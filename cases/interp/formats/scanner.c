@@ -9,6 +9,9 @@
 
 #define DIGITS "0123456789"
 #define MAX_REPEATS (1U << 20)
+// Time and memory must follow the file's size, also where a short word stands for many values.
+#define FREE_REPEATS (UINT64_C(1) << 23)
+#define REPEATS_PER_NUMBER 256U
 #define FIRST_CAPACITY 4096U
 
 bool interp_scan_line_has_more(interp_scanner *scanner)
@@ -16,7 +19,7 @@ bool interp_scan_line_has_more(interp_scanner *scanner)
     if (!scanner->word && scanner->cursor) {
         scanner->word = hx_text_word(&scanner->cursor);
         if (!scanner->word || scanner->word[0] == '#') {
-            interp_scan_skip_line(scanner);
+            scanner->word = scanner->cursor = NULL;
         }
     }
     return scanner->word || scanner->repeats > 0;
@@ -26,6 +29,7 @@ void interp_scan_skip_line(interp_scanner *scanner)
 {
     scanner->word = NULL;
     scanner->cursor = NULL;
+    scanner->repeats = 0;
 }
 
 const char *interp_scan_peek(interp_scanner *scanner)
@@ -36,14 +40,17 @@ const char *interp_scan_peek(interp_scanner *scanner)
             return NULL;
         }
     }
-    return scanner->word;
+    return scanner->repeats > 0 ? scanner->repeated_word : scanner->word;
 }
 
 const char *interp_scan_word(interp_scanner *scanner)
 {
     const char *word = interp_scan_peek(scanner);
-    scanner->word = NULL;
-    scanner->repeats = 0;
+    if (scanner->repeats > 0) {
+        scanner->repeats = 0;
+    } else {
+        scanner->word = NULL;
+    }
     return word;
 }
 
@@ -56,7 +63,7 @@ bool interp_scan_accept(interp_scanner *scanner, const char *keyword)
 bool interp_scan_at_number(interp_scanner *scanner)
 {
     const char *word = interp_scan_peek(scanner);
-    return scanner->repeats > 0 || (word && strchr("+-." DIGITS, word[0]));
+    return word && strchr("+-." DIGITS, word[0]);
 }
 
 // Fixed-width columns run together when a sign fills the gap: 1.25-10.5. Returns where the second
@@ -82,6 +89,13 @@ static uint32_t take_repeat_count(interp_scanner *scanner)
         hx_file_reject(scanner->file, "the repeat count in \"%.40s\" is not between 1 and %u",
                        scanner->word, MAX_REPEATS);
     }
+    scanner->all_repeats += count;
+    if (scanner->all_repeats > FREE_REPEATS + REPEATS_PER_NUMBER * scanner->numbers) {
+        hx_file_reject(scanner->file,
+                       "the repeat counts add up to more than the limit of %" PRIu64
+                       " plus %u for each number; write the values out",
+                       FREE_REPEATS, REPEATS_PER_NUMBER);
+    }
     scanner->word += digits + 1;
     return (uint32_t)count;
 }
@@ -93,6 +107,8 @@ static bool take_real(interp_scanner *scanner, double *value)
         if (!interp_scan_peek(scanner)) {
             return false;
         }
+        scanner->numbers++;
+        scanner->repeated_word = scanner->word;
         const uint32_t count = take_repeat_count(scanner);
         char *end = first_number_end(scanner->word);
         const char following = *end;

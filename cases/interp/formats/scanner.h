@@ -11,6 +11,9 @@ typedef struct interp_scanner {
     char *word;       // cut from the line, but not yet taken
     double repeated;  // the value of a Fortran repeat count, such as 4*0.0
     uint32_t repeats; // how often it is still to come
+    const char *repeated_word;
+    uint64_t numbers;     // as written, so far
+    uint64_t all_repeats; // the sum of their repeat counts
 } interp_scanner;
 
 // The next word, which lasts until the scanner leaves its line, or NULL at the end of the file.

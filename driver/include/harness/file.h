@@ -31,6 +31,8 @@ HX_API HX_NORETURN HX_PRINTF(3) void hx_file_reject_at(const hx_file *file, uint
 
 // Cuts the next word, bounded by white space, out of `*cursor`. NULL when none is left.
 HX_API char *hx_text_word(char **cursor);
+// Turns ASCII letters to lower case, in place.
+HX_API char *hx_text_lower(char *text);
 
 typedef enum hx_parsed {
     HX_PARSED,
