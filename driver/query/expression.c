@@ -82,7 +82,10 @@ static size_t related_row(const parser *in, const char *conditions)
     strings changed = {0};
     char *rest = hx_format(in->arena, "%s", conditions);
     for (char *word; (word = hx_text_word(&rest));) {
-        strings_add(in->arena, &changed, strsep(&word, "=!<>"));
+        if (strcasecmp(word, "or") != 0) {
+            strings_add(in->arena, &changed,
+                        query_column(in->arena, in->table, word, strcspn(word, "=!<>")));
+        }
     }
     size_t best = hx_table_rows(in->table);
     int best_closeness = 0;
@@ -123,7 +126,7 @@ static double apply(const parser *in, const char *name, const double *values, co
                      {"max", NULL, fmax},
                      {"min", NULL, fmin}};
     for (size_t i = 0; i < HX_COUNT(functions); i++) {
-        if (strcmp(functions[i].name, name) == 0 && count == (functions[i].of_one ? 1 : 2)) {
+        if (strcasecmp(functions[i].name, name) == 0 && count == (functions[i].of_one ? 1 : 2)) {
             return functions[i].of_one ? functions[i].of_one(values[0])
                                        : functions[i].of_two(values[0], values[1]);
         }
@@ -149,7 +152,10 @@ static double operand(parser *in)
         in->at = end;
         return value;
     }
-    const size_t length = strspn(start, "abcdefghijklmnopqrstuvwxyz0123456789_");
+    size_t length = 0;
+    while (isalnum((unsigned char)start[length]) || start[length] == '_') {
+        length++;
+    }
     if (length == 0) {
         reject_here(in, "a number, a column or '('");
     }

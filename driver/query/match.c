@@ -11,9 +11,10 @@
 const char *query_column(hx_arena *arena, const hx_table *table, const char *name,
                          const size_t length)
 {
-    const char *column = hx_format(arena, "%.*s", (int)length, name);
-    if (!strings_contain(table_columns(table), column)) {
-        hx_reject("unknown column '%s'; the columns are %s", column,
+    char *column = hx_format(arena, "%.*s", (int)length, name);
+    if (!strings_contain(table_columns(table), column) &&
+        !strings_contain(table_columns(table), hx_text_lower(column))) {
+        hx_reject("unknown column '%.*s'; the columns are %s", (int)length, name,
                   strings_join(arena, table_columns(table), ", "));
     }
     return column;
@@ -70,7 +71,7 @@ bool query_matches(hx_arena *arena, const hx_table *table, const size_t row, con
     bool all = true;
     // Every condition is tried, so that a mistyped one is rejected even if no row gets that far.
     for (const char *condition; (condition = hx_text_word(&rest));) {
-        if (strcmp(condition, "or") == 0) {
+        if (strcasecmp(condition, "or") == 0) {
             earlier = earlier || all;
             all = true;
         } else {

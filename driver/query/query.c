@@ -11,7 +11,7 @@
 // Ends `text` at the keyword and returns what follows it, or NULL.
 static char *cut_at(char *text, const char *keyword)
 {
-    char *found = strstr(text, keyword);
+    char *found = strcasestr(text, keyword);
     if (found) {
         *found = '\0';
     }
@@ -23,14 +23,16 @@ query query_parse(hx_arena *arena, const char *text)
     char *head = hx_format(arena, "%s", text);
     const char *conditions = cut_at(head, " where ");
     char *tail = cut_at(head, " from ");
-    const char *take = hx_text_word(&head);
-    const char *file = tail ? hx_text_word(&tail) : NULL;
+    char *take = hx_text_word(&head);
+    char *file = tail ? hx_text_word(&tail) : NULL;
     if (!take || !file || hx_text_word(&tail) || strchr(file, '/')) {
         hx_reject("'%s' is no query; write TAKE EXPRESSION from FILE where CONDITIONS", text);
     }
+    hx_text_lower(take);
+    const char *study = hx_text_lower(hx_format(arena, "%.*s", (int)strcspn(file, "."), file));
     parameter_normalise(
         arena, &(hx_parameter){.name = "TAKE", .choices = "min,max,mean,geomean,sum,count"}, take);
-    return (query){take, head, file, strings_split(arena, file, '.').items[0],
+    return (query){take, head, hx_format(arena, "%s%s", study, file + strlen(study)), study,
                    conditions ? conditions : ""};
 }
 
