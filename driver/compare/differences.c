@@ -1,5 +1,6 @@
 // What differs in how the two runs were made, from their run.csv.
 #include "comparison.h"
+#include "driver/base/map.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -7,7 +8,7 @@
 #define INPUT_PREFIX "input_sha256."
 
 typedef struct topic {
-    const char *pattern; // of keys
+    const char *pattern; // of keys; one that starts with * takes each case's own too
     const char *words;
     bool is_input;
 } topic;
@@ -31,17 +32,6 @@ static const char *short_key(hx_arena *arena, const char *key)
     return slash ? hx_format(arena, INPUT_PREFIX "%s", slash + 1) : key;
 }
 
-static const char *values_of(hx_arena *arena, const stored_run *run, const char *key)
-{
-    strings values = {0};
-    for (size_t i = 0; i < hx_table_rows(run->facts); i++) {
-        if (strcmp(short_key(arena, hx_table_text(run->facts, i, "key")), key) == 0) {
-            strings_add(arena, &values, hx_table_text(run->facts, i, "value"));
-        }
-    }
-    return values.count ? strings_join(arena, &values, ", ") : "none";
-}
-
 // CASE.seed and the like count only if both runs have them and one departs from its run's value.
 static bool is_repetition(const comparison *runs, const char *key)
 {
@@ -56,29 +46,53 @@ static bool is_repetition(const comparison *runs, const char *key)
             strcmp(next, stored_fact(&runs->next, dot + 1)) == 0);
 }
 
-static void add_keys(hx_arena *arena, strings *keys, const stored_run *run, const char *pattern)
+typedef struct fact {
+    const char *key;
+    strings values[2]; // in BASE, and in NEW
+} fact;
+
+// The facts whose keys match, in the order in which they are first met. A NULL key ends them.
+static const fact *gather_facts(const comparison *runs, const char *pattern)
 {
-    for (size_t i = 0; i < hx_table_rows(run->facts); i++) {
-        const char *key = hx_table_text(run->facts, i, "key");
-        if (fnmatch(pattern, key, 0) == 0) {
-            strings_intern(arena, keys, short_key(arena, key));
+    hx_arena *arena = runs->arena;
+    const hx_table *const sides[] = {runs->base.facts, runs->next.facts};
+    fact *facts =
+        hx_alloc(arena, hx_table_rows(sides[0]) + hx_table_rows(sides[1]) + 1, sizeof *facts);
+    map *numbers = map_new(arena);
+    size_t count = 0;
+    for (size_t side = 0; side < HX_COUNT(sides); side++) {
+        for (size_t i = 0; i < hx_table_rows(sides[side]); i++) {
+            const char *key = hx_table_text(sides[side], i, "key");
+            if (fnmatch(pattern, key, 0) != 0) {
+                continue;
+            }
+            key = short_key(arena, key);
+            size_t *number = map_at(numbers, key);
+            *number = *number ? *number : ++count;
+            facts[*number - 1].key = key;
+            strings_add(arena, &facts[*number - 1].values[side],
+                        hx_table_text(sides[side], i, "value"));
         }
     }
+    return facts;
+}
+
+static const char *listed(hx_arena *arena, const strings *values)
+{
+    return values->count ? strings_join(arena, values, ", ") : "none";
 }
 
 static void compare_topic(comparison *runs, const topic *about)
 {
     hx_arena *arena = runs->arena;
-    strings keys = {0};
-    add_keys(arena, &keys, &runs->base, about->pattern);
-    add_keys(arena, &keys, &runs->next, about->pattern);
-    for (size_t i = 0; i < keys.count; i++) {
-        const char *base = values_of(arena, &runs->base, keys.items[i]);
-        const char *next = values_of(arena, &runs->next, keys.items[i]);
-        if (strcmp(base, next) != 0 && !is_repetition(runs, keys.items[i])) {
-            strings_add(arena, &runs->differences,
-                        hx_format(arena, "%s: %s was %s, and is %s", about->words, keys.items[i],
-                                  base, next));
+    for (const fact *each = gather_facts(runs, about->pattern); each->key; each++) {
+        const char *base = listed(arena, &each->values[0]);
+        const char *next = listed(arena, &each->values[1]);
+        if (strcmp(base, next) != 0 &&
+            !(about->pattern[0] == '*' && is_repetition(runs, each->key))) {
+            strings_add(
+                arena, &runs->differences,
+                hx_format(arena, "%s: %s was %s, and is %s", about->words, each->key, base, next));
             runs->same_inputs = runs->same_inputs && !about->is_input;
         }
     }

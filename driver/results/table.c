@@ -1,85 +1,42 @@
-// Reads a results CSV with libcsv.
-#include "records.h"
+// A results CSV in memory: its cells by the column's name, and subsets of its rows.
+#include "table.h"
 
 #include "driver/base/arena.h"
 
 #include <harness/file.h>
 
-#include <csv.h>
 #include <math.h>
 #include <string.h>
 
-struct hx_table {
-    hx_arena *arena;
-    strings columns;
-    strings *rows;
-    size_t count;
-};
-
-typedef struct reader {
-    hx_table *table;
-    hx_file *file;
-    strings record;
-} reader;
-
-static void add_row(hx_table *table, const strings *row)
+void table_add_row(hx_table *table, const table_row *row)
 {
     table->rows = arena_grow(table->arena, table->rows, table->count, sizeof *table->rows);
     table->rows[table->count++] = *row;
 }
 
-static void end_cell(void *text, const size_t length, void *argument)
+uint64_t table_line(const hx_table *table, const size_t row)
 {
-    reader *state = argument;
-    hx_arena *arena = state->table->arena;
-    const char *cell = hx_format(arena, "%.*s", (int)length, length ? (const char *)text : "");
-    strings_add(arena, &state->record, record_unguard(cell));
+    return table->rows[row].line;
 }
 
-static void end_record(const int terminator, void *argument)
+void table_require(const hx_table *table, const char *path, const char *names)
 {
-    (void)terminator;
-    reader *state = argument;
-    hx_table *table = state->table;
-    if (table->columns.count == 0) {
-        table->columns = state->record;
-    } else if (state->record.count != table->columns.count) {
-        hx_file_reject(state->file, "%zu cells, but the heading has %zu", state->record.count,
-                       table->columns.count);
-    } else {
-        add_row(table, &state->record);
-    }
-    state->record = (strings){0};
-}
-
-static void free_parser(void *parser)
-{
-    csv_free(parser);
-}
-
-const hx_table *table_read(hx_arena *arena, const char *path)
-{
-    hx_arena *scratch = hx_arena_new(arena);
-    reader state = {hx_alloc(arena, 1, sizeof *state.table), hx_file_open(scratch, path), {0}};
-    state.table->arena = arena;
-    struct csv_parser *parser = hx_alloc(scratch, 1, sizeof *parser);
-    csv_init(parser, CSV_STRICT | CSV_STRICT_FINI);
-    hx_arena_defer(scratch, free_parser, parser);
-    for (const char *line; (line = hx_file_line(state.file));) {
-        const size_t length = strlen(line);
-        if (csv_parse(parser, line, length, end_cell, end_record, &state) != length) {
-            hx_file_reject(state.file, "a quotation mark is out of place");
+    const strings needed = strings_split(table->arena, names, ',');
+    for (size_t i = 0; i < needed.count; i++) {
+        if (!strings_contain(table_columns(table), needed.items[i])) {
+            hx_reject("%s: the heading has no column '%s'", path, needed.items[i]);
         }
-        csv_parse(parser, "\n", 1, end_cell, end_record, &state);
     }
-    if (csv_fini(parser, end_cell, end_record, &state) != 0) {
-        hx_file_reject(state.file, "a quotation mark is never closed");
+}
+
+void table_replace(const hx_table *table, const char *column, const char *from, const char *to)
+{
+    const size_t index = strings_find(&table->columns, column);
+    for (size_t row = 0; index < table->columns.count && row < table->count; row++) {
+        if (strcmp(table->rows[row].cells[index], from) == 0) {
+            table->rows[row].cells[index] = to;
+        }
     }
-    if (state.table->columns.count == 0) {
-        hx_file_reject(state.file, "the file is empty");
-    }
-    hx_arena_free(scratch);
-    return state.table;
 }
 
 const strings *table_columns(const hx_table *table)
@@ -95,7 +52,7 @@ size_t hx_table_rows(const hx_table *table)
 const char *hx_table_text(const hx_table *table, const size_t row, const char *column)
 {
     const size_t index = strings_find(&table->columns, column);
-    return row < table->count && index < table->columns.count ? table->rows[row].items[index] : "";
+    return row < table->count && index < table->columns.count ? table->rows[row].cells[index] : "";
 }
 
 double hx_table_number(const hx_table *table, const size_t row, const char *column)
@@ -116,7 +73,7 @@ const hx_table *hx_table_where(const hx_table *table, const char *column, const 
     *subset = (hx_table){.arena = table->arena, .columns = table->columns};
     for (size_t row = 0; row < table->count; row++) {
         if (hx_table_is(table, row, column, text)) {
-            add_row(subset, &table->rows[row]);
+            table_add_row(subset, &table->rows[row]);
         }
     }
     return subset;

@@ -163,7 +163,7 @@ static void damaged_folders_are_refused_with_the_cause(void **state)
         {"sed -i '$d' samples.csv", "toy.csv:2: the row has '25' samples, but"},
         {"sed -i '3s/[^,]*$/fast/' samples.csv", "samples.csv:3: time_s is 'fast'"},
         {"sed -i 's/,ok,/,fine,/' toy.csv", "toy.csv:2: the status is 'fine'"},
-        {"sed -i 's/,/;/g' toy.csv", "toy.csv:1: the heading has no column 'case'"},
+        {"sed -i 's/^case,/study,/' toy.csv", "toy.csv: the heading has no column 'case'"},
         {"rm toy.csv", "no timed row"},
     };
     const char *good = toy_run(1, NULL, NULL, plain);

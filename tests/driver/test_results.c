@@ -160,18 +160,19 @@ static void any_text_survives_the_csv(void **state)
         ROWS = 3000
     };
     builder text = {.arena = test_arena()};
-    builder_add(&text, "a,b\n");
+    builder_add(&text, "a,b,c\n");
     for (uint64_t row = 0; row < ROWS; row++) {
-        record_add(&text, &(strings){(const char *[]){random_cell(row), random_cell(~row)}, 2});
+        record_add(&text,
+                   &(strings){(const char *[]){random_cell(row), random_cell(~row), "c"}, 3});
     }
-    record_add(&text, &(strings){(const char *[]){"two\r\nlines", "\t=1"}, 2});
+    record_add(&text, &(strings){(const char *[]){"two\r\nlines", "\t=1", "c"}, 3});
     const hx_table *table = test_csv(test_file("cells.csv", text.text));
     assert_int_equal(hx_table_rows(table), ROWS + 1);
     for (uint64_t row = 0; row < ROWS; row++) {
         assert_string_equal(hx_table_text(table, row, "a"), random_cell(row));
         assert_string_equal(hx_table_text(table, row, "b"), random_cell(~row));
     }
-    assert_contains(text.text, "\ntwo  lines,\"' =1\"\n");
+    assert_contains(text.text, "\ntwo  lines,\"' =1\",c\n");
     assert_null(strstr(text.text, "\n="));
 }
 

@@ -1,0 +1,19 @@
+// Numbers as a spreadsheet saves them, such as 1,5E-05 or 67,108,864, spelled again as we do.
+#ifndef DRIVER_SPELLING_H
+#define DRIVER_SPELLING_H
+
+#include <harness/core.h>
+
+// What one file shows of its decimal mark. It starts with the separator alone.
+typedef struct spelling {
+    char separator;
+    size_t points; // cells that are numbers only with a decimal point
+    size_t commas; // or only with a decimal comma
+} spelling;
+
+void spelling_learn(spelling *file, const char *cell);
+// After all cells were learned. Text, and numbers as we write them, come back as they are. NULL for
+// a number such as 4.096, if the file does not settle which mark that is.
+const char *spelling_restore(hx_arena *arena, const spelling *file, const char *cell);
+
+#endif
