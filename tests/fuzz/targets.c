@@ -1,0 +1,177 @@
+// What a parser accepts must also be fit to use, so each target checks the parser's promises.
+#include "targets.h"
+
+#include "support.h"
+
+#include "driver/base/error.h"
+#include "driver/claims/claim.h"
+#include "driver/plan/sweep.h"
+#include "driver/results/stored.h"
+#include "interp/formats/grid.h"
+#include "scatter/input.h"
+#include "shared/npy.h"
+#include "spgemm/market.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define REQUIRE(promise) ((promise) ? (void)0 : hx_fail("a broken promise: %s", #promise))
+
+// The files of a run's folder stand in one input, with this character between them.
+#define FILE_BREAK "\f"
+
+static void write_file(const char *path, const void *data, size_t bytes)
+{
+    unlink(path); // ext4 flushes a file that is truncated and written again
+    FILE *file = fopen(path, "we");
+    REQUIRE(file && fwrite(data, 1, bytes, file) == bytes && fclose(file) == 0);
+}
+
+static const char *beside(hx_arena *arena, const char *path, const char *name)
+{
+    return hx_format(arena, "%.*s/%s", (int)(strrchr(path, '/') - path), path, name);
+}
+
+static void parse_market(hx_arena *arena, const char *path)
+{
+    spgemm_market_inspect(arena, hx_file_open(arena, path));
+    const host_csr matrix = spgemm_market_load(arena, path);
+    REQUIRE(matrix.starts[0] == 0 && matrix.starts[matrix.rows] == matrix.nnz);
+    for (uint32_t row = 0; matrix.starts[row] < matrix.nnz; row++) {
+        for (uint32_t k = matrix.starts[row]; k < matrix.starts[row + 1]; k++) {
+            REQUIRE(matrix.columns[k] < matrix.cols);
+            REQUIRE(k == matrix.starts[row] || matrix.columns[k - 1] < matrix.columns[k]);
+        }
+    }
+}
+
+static uint32_t check_dataset(hx_arena *arena, const char *path, uint32_t dataset)
+{
+    const interp_grid grid = interp_grid_read(arena, hx_file_open(arena, path), dataset);
+    const size_t count = interp_grid_count(grid.size) * grid.components;
+    interp_basis dual;
+    REQUIRE(count > 0 && interp_basis_dual(&grid.step, &dual));
+    for (size_t i = 0; i < count; i++) {
+        REQUIRE(isfinite(grid.samples[i]));
+    }
+    return grid.datasets;
+}
+
+static void parse_grid(hx_arena *arena, const char *path)
+{
+    const uint32_t datasets = check_dataset(arena, path, 0);
+    if (datasets > 1) {
+        REQUIRE(check_dataset(arena, path, datasets - 1) == datasets);
+    }
+}
+
+static void parse_items(hx_arena *arena, const char *path)
+{
+    scatter_input.inspect(arena, hx_file_open(arena, path));
+}
+
+static void parse_npy(hx_arena *arena, const char *path)
+{
+    (interp_grid_recognises(hx_file_open(arena, path)) ? parse_grid : parse_items)(arena, path);
+}
+
+static void parse_results(hx_arena *arena, const char *path)
+{
+    static const char *const names[] = {"run.csv", "samples.csv", "case.csv"};
+    size_t bytes = 0;
+    char *rest = hx_format(arena, "%s", hx_file_peek(hx_file_open(arena, path), &bytes));
+    for (size_t i = 0; i < HX_COUNT(names); i++) {
+        const char *text = rest ? strsep(&rest, FILE_BREAK) : "";
+        write_file(beside(arena, path, names[i]), text, strlen(text));
+    }
+    const stored_run run = stored_read(arena, beside(arena, path, "."));
+    for (size_t i = 0; run.case_count > 0 && i < run.cases->row_count; i++) {
+        const stored_row *row = &run.cases->rows[i];
+        REQUIRE(row->sample_count == 0 || stored_number(row, "time_s") > 0);
+        for (size_t k = 0; k < row->sample_count; k++) {
+            REQUIRE(row->samples[k] >= 0 && isfinite(row->samples[k]));
+        }
+    }
+}
+
+static const hx_table *some_rows(void)
+{
+    static const hx_table *rows;
+    if (!rows) {
+        rows = test_csv(test_file("rows.csv", "case,backend,device,variant,bins,status,rate\n"
+                                              "scatter,cuda,a,atomic,8,ok,2.5\n"
+                                              "scatter,opencl,a,private,8,failed,\n"
+                                              "scatter,cpu,,serial,64,ok,1e9\n"));
+    }
+    return rows;
+}
+
+// Advice has the same syntax, conditions and expressions as claims.
+static void parse_claims(hx_arena *arena, const char *path)
+{
+    const catalog known = catalog_open(arena, &(strings){0});
+    claim_list claims = {0};
+    claims_read(arena, &known, path, &claims);
+    for (size_t i = 0; i < claims.count; i++) {
+        const claim *each = &claims.items[i];
+        REQUIRE(each->expected.low <= each->expected.high);
+        for (size_t row = 0; row < hx_table_rows(some_rows()); row++) {
+            query_matches(arena, some_rows(), row, each->asked.conditions);
+            query_evaluate(arena, some_rows(), row, each->asked.expression);
+        }
+    }
+}
+
+// A case's name, and then a value of --set on each line. Each case validates its own points.
+static void parse_sets(hx_arena *arena, const char *path)
+{
+    hx_file *file = hx_file_open(arena, path);
+    const catalog known = catalog_open(arena, &(strings){0});
+    const char *line = hx_file_line(file);
+    const hx_case *study = catalog_find(arena, &known, line ? line : "");
+    request asked = {0};
+    while ((line = hx_file_line(file))) {
+        strings_add(arena, &asked.sets, hx_format(arena, "%s", line));
+    }
+    sweep_check_sets(arena, &(catalog){&study, 1}, &asked.sets);
+    REQUIRE(sweep_points(arena, study, &asked, false, &(input_files){0}).count > 0);
+}
+
+const fuzz_target fuzz_targets[] = {
+    {"market", "a.mtx", parse_market},    {"cube", "a.cube", parse_grid},
+    {"dx", "a.dx", parse_grid},           {"xsf", "a.xsf", parse_grid},
+    {"npy", "a.npy", parse_npy},          {"items", "a.tsv", parse_items},
+    {"results", "folder", parse_results}, {"claims", "a.ini", parse_claims},
+    {"sets", "sets", parse_sets},         {0},
+};
+
+typedef struct attempt {
+    const fuzz_target *target;
+    hx_arena *arena;
+    const char *path;
+} attempt;
+
+static void parse(void *argument)
+{
+    const attempt *self = argument;
+    self->target->parse(self->arena, self->path);
+}
+
+bool fuzz_run(const fuzz_target *target, const void *data, size_t bytes)
+{
+    static const char *scratch;
+    scratch = scratch ? scratch : test_path("");
+    hx_arena *arena = hx_arena_new(NULL);
+    attempt self = {target, arena, beside(arena, scratch, target->file)};
+    write_file(self.path, data, bytes);
+    error caught;
+    const bool raised = error_catch(parse, &self, &caught);
+    if (raised && caught.kind != ERROR_REJECT) {
+        fprintf(stderr, "%s: %s\n", target->name, caught.message);
+        abort();
+    }
+    hx_arena_free(arena);
+    return !raised;
+}
