@@ -23,3 +23,9 @@ configure_file(input: 'harness.pc.in', output: 'harness.pc', install_dir: pkg_co
 install_data(root / 'README.md', root / 'LICENSE', install_dir: doc_dir)
 install_subdir(root / 'docs', install_dir: doc_dir, exclude_directories: 'tables')
 install_symlink('examples', pointing_to: '../../harness/examples', install_dir: doc_dir)
+
+configure_file(input: 'harness.1.in', output: 'harness.1', install_dir: get_option('mandir') / 'man1',
+               configuration: {'VERSION': meson.project_version(), 'DATA': data_dir,
+                               'MODULES': module_dir, 'DOCS': doc_dir})
+install_data('completion.bash', rename: 'harness',
+             install_dir: get_option('datadir') / 'bash-completion/completions')

@@ -19,6 +19,7 @@ jobs:
       - run: ci/lint
       - run: ci/test
       - run: ci/figures results/ci
+      - run: ci/install-check
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:
