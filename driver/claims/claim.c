@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 #define CLAIM_KEYS "statement,reference,query,published,expected,reason,needs,rows,set,inputs"
 
@@ -28,11 +29,11 @@ static range parse_range(hx_arena *arena, const char *text)
     bool valid = false;
     if (words.count == 1) {
         valid = is_number(word[0], &parsed.low) && is_number(word[0], &parsed.high);
-    } else if (words.count == 3 && strcmp(word[1], "to") == 0) {
+    } else if (words.count == 3 && strcasecmp(word[1], "to") == 0) {
         valid = is_number(word[0], &parsed.low) && is_number(word[2], &parsed.high);
-    } else if (words.count == 3 && strcmp(word[0], "at") == 0) {
-        valid = (strcmp(word[1], "least") == 0 && is_number(word[2], &parsed.low)) ||
-                (strcmp(word[1], "most") == 0 && is_number(word[2], &parsed.high));
+    } else if (words.count == 3 && strcasecmp(word[0], "at") == 0) {
+        valid = (strcasecmp(word[1], "least") == 0 && is_number(word[2], &parsed.low)) ||
+                (strcasecmp(word[1], "most") == 0 && is_number(word[2], &parsed.high));
     }
     if (!valid || parsed.low > parsed.high) {
         hx_reject("'%s' is no range; write 3, 1 to 2, at least 3 or at most 1e-6", text);
@@ -50,11 +51,14 @@ static const char *required(const ini_section *section, const char *key)
 }
 
 // Whether the key has the second of its two values. The first is the default.
-static bool is_second(hx_arena *arena, const ini_section *section, const char *key,
-                      const char *first, const char *second)
+static bool is_second(const ini_section *section, const char *key, const char *first,
+                      const char *second)
 {
-    const hx_parameter both = {.name = key, .choices = hx_format(arena, "%s,%s", first, second)};
-    return strcmp(parameter_normalise(arena, &both, ini_value(section, key, first)), second) == 0;
+    const char *value = ini_value(section, key, first);
+    if (strcasecmp(value, first) != 0 && strcasecmp(value, second) != 0) {
+        hx_reject("%s = %s: needs %s or %s", key, value, first, second);
+    }
+    return strcasecmp(value, second) == 0;
 }
 
 static void interpret(void *argument)
@@ -71,8 +75,8 @@ static void interpret(void *argument)
         required(section, "reason");
         result->expected = parse_range(arena, required(section, "expected"));
     }
-    result->needs_gpu = is_second(arena, section, "needs", "any", "gpu");
-    result->model = is_second(arena, section, "rows", "measured", "model");
+    result->needs_gpu = is_second(section, "needs", "any", "gpu");
+    result->model = is_second(section, "rows", "measured", "model");
     result->inputs = strings_split(arena, ini_value(section, "inputs", NULL), ' ');
     result->sweep = strings_split(arena, ini_value(section, "set", NULL), ' ');
     sweep_check(arena, catalog_find(arena, job->known, result->asked.study), &result->sweep);
