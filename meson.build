@@ -75,15 +75,17 @@ program = executable('harness', main_source, include_directories: driver_include
                      link_whole: parts, dependencies: program_deps, export_dynamic: true,
                      install: true)
 
-# Installing drops the paths at which the build found libraries, and CUDA's is seldom a system one.
-module_rpath = cuda_found ? ':'.join(cuda_libdirs) : ''
 foreach module : modules
+  # Installing drops the paths at which the build found libraries, and CUDA's is seldom a system
+  # one. Other modules must not search it: it has an OpenCL loader of its own.
+  needs = module.get('dependencies', [])
+  uses_cuda = cuda_found and (cudart_dep in needs or nvrtc_dep in needs)
   shared_module('harness-' + module['name'], module['sources'], name_prefix: '',
                 include_directories: [case_includes, driver_includes],
-                dependencies: host_deps + module.get('dependencies', []),
+                dependencies: host_deps + needs,
                 c_args: module.get('c_args', []), gnu_symbol_visibility: 'hidden',
                 install: module in installed_modules, install_dir: module_dir,
-                install_rpath: module_rpath)
+                install_rpath: uses_cuda ? ':'.join(cuda_libdirs) : '')
 endforeach
 
 # A custom target, because meson's CUDA language misses changes to headers.

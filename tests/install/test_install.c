@@ -43,12 +43,12 @@ static void the_modules_are_this_builds_but_for_the_tests(void **state)
     const test_run installed = test_shell("find \"$PREFIX\" -name '*.so' -printf '%%f\\n'");
     assert_contains(installed.out, "harness-opencl.so\n");
     assert_null(strstr(installed.out, "faults"));
-    // Installing rewrites a module's search path, which may lose it a library.
-    const test_run lost = test_shell("missing() { ldd \"$1\" | grep 'not found'; }\n"
-                                     "find \"$PREFIX\" -name '*.so' | while read -r module; do\n"
-                                     "  test \"$(missing \"$module\")\" = \"$(missing "
-                                     "\"$BUILD/${module##*/}\")\" || echo $module\n"
-                                     "done");
+    // Installing rewrites a module's search path, which must lead to the same libraries.
+    const test_run lost = test_shell(
+        "found() { ldd \"$1\" | awk '/=>/ { print $3 }' | xargs -r realpath -m; }\n"
+        "find \"$PREFIX\" -name '*.so' | while read -r module; do\n"
+        "  test \"$(found \"$module\")\" = \"$(found \"$BUILD/${module##*/}\")\" || echo $module\n"
+        "done");
     assert_string_equal(lost.out, "");
 }
 
