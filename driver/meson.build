@@ -1,13 +1,14 @@
 main_source = files('cli/main.c')
 driver_sources += files(
   'base/arena.c', 'base/case_files.c', 'base/child.c', 'base/error.c', 'base/file.c', 'base/host.c',
-  'base/install.c', 'base/list.c', 'base/lookup.c', 'base/text.c',
+  'base/install.c', 'base/list.c', 'base/lookup.c', 'base/map.c', 'base/text.c',
   'claims/claim.c', 'claims/judge.c',
   'cli/describe.c', 'cli/help.c', 'cli/options.c', 'cli/reproduce.c', 'cli/run.c',
   'device/buffer.c', 'device/device.c', 'device/kernel.c', 'device/source.c',
   'plan/catalog.c', 'plan/discover.c', 'plan/inputs.c', 'plan/module.c', 'plan/plan.c',
-  'plan/point.c', 'plan/sweep.c',
+  'plan/point.c', 'plan/sweep.c', 'plan/walk.c',
   'query/expression.c', 'query/ini.c', 'query/match.c', 'query/query.c',
+  'results/facts.c', 'results/ledger.c',
   'results/folder.c', 'results/kernels.c', 'results/loaded.c', 'results/provenance.c',
   'results/records.c', 'results/rows.c', 'results/stored.c', 'results/table.c',
   'run/bench.cc', 'run/expect.c', 'run/launch.c', 'run/measure.c', 'run/message.c',

@@ -17,7 +17,8 @@
 
 // A signal that comes just before a wait is seen this much later.
 enum {
-    POLL_MILLISECONDS = 100
+    POLL_MILLISECONDS = 100,
+    GRACE_POLLS = 10,
 };
 
 static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
@@ -84,6 +85,24 @@ void child_send(const int pipe, const void *message, const size_t bytes)
     }
 }
 
+// A scheduler signals each process of a job in turn. A child that was first has not crashed, so
+// this process waits a moment for its own signal.
+static child_event explain_end(const child *ended)
+{
+    siginfo_t end = {0};
+    kill(ended->pid, SIGKILL);
+    TEMP_FAILURE_RETRY(waitid(P_PID, (id_t)ended->pid, &end, WEXITED | WNOWAIT));
+    bool from_outside = end.si_status == SIGKILL;
+    for (size_t i = 0; i < HX_COUNT(interrupts); i++) {
+        from_outside = from_outside || end.si_status == interrupts[i];
+    }
+    for (int i = 0; end.si_code == CLD_KILLED && from_outside && i < GRACE_POLLS && !interrupt;
+         i++) {
+        poll(NULL, 0, POLL_MILLISECONDS);
+    }
+    return interrupt ? CHILD_INTERRUPTED : CHILD_ENDED;
+}
+
 static child_event read_exactly(const child *from, const double deadline, void *data,
                                 const size_t bytes)
 {
@@ -96,7 +115,7 @@ static child_event read_exactly(const child *from, const double deadline, void *
         if (ready > 0) {
             const ssize_t got = read(from->pipe, (char *)data + done, bytes - done);
             if (got <= 0) {
-                return CHILD_ENDED;
+                return explain_end(from);
             }
             done += (size_t)got;
         } else if (host_seconds() > deadline) {
@@ -126,8 +145,9 @@ const char *child_stop(hx_arena *arena, const child *running)
     TEMP_FAILURE_RETRY(waitpid(running->pid, &status, 0));
     close(running->pipe);
     if (WIFSIGNALED(status)) {
-        return hx_format(arena, "died of signal %d (%s)", WTERMSIG(status),
-                         strsignal(WTERMSIG(status)));
+        return hx_format(arena, "died of signal %d (%s)%s", WTERMSIG(status),
+                         strsignal(WTERMSIG(status)),
+                         WTERMSIG(status) == SIGKILL ? ", perhaps for lack of memory" : "");
     }
     return hx_format(arena, "exited with status %d", WEXITSTATUS(status));
 }

@@ -6,9 +6,11 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -76,10 +78,15 @@ const char *host_description(hx_arena *arena)
                      host_processor(arena), sysconf(_SC_NPROCESSORS_ONLN));
 }
 
+static int compare_names(const struct dirent **left, const struct dirent **right)
+{
+    return strcmp((*left)->d_name, (*right)->d_name);
+}
+
 strings host_list(hx_arena *arena, const char *folder)
 {
     struct dirent **entries = NULL;
-    const int count = scandir(folder, &entries, NULL, alphasort);
+    const int count = scandir(folder, &entries, NULL, compare_names);
     if (count < 0) {
         hx_reject("%s: %s", folder, strerror(errno));
     }
@@ -92,6 +99,23 @@ strings host_list(hx_arena *arena, const char *folder)
     }
     free(entries);
     return names;
+}
+
+size_t host_file_bytes(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? (size_t)status.st_size : 0;
+}
+
+const char *host_sha256(hx_arena *arena, const char *path)
+{
+    // sha256sum takes the name - for its stdin.
+    const char *command[] = {"sha256sum", "--zero", "--", strcmp(path, "-") ? path : "./-"};
+    const char *output = NULL;
+    if (host_run(arena, NULL, &(strings){command, HX_COUNT(command)}, &output) != 0) {
+        hx_skip("sha256sum could not hash %s: %s", path, output);
+    }
+    return hx_format(arena, "%.64s", output);
 }
 
 bool host_write(const int descriptor, const void *data, const size_t bytes)
@@ -107,33 +131,41 @@ bool host_write(const int descriptor, const void *data, const size_t bytes)
     return true;
 }
 
-static HX_NORETURN void become(hx_arena *arena, const char *folder, const strings *command,
-                               const int output)
+// Not by fork, which is slow in a large process and unsafe in one that has a device open.
+// Returns 0, or the number of the error.
+static int spawn(hx_arena *arena, const char *folder, const strings *command, const int output,
+                 pid_t *child)
 {
     char **words = hx_alloc(arena, command->count + 1, sizeof *words);
     memcpy(words, command->items, command->count * sizeof *words);
-    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-    dup2(output, STDOUT_FILENO);
-    dup2(output, STDERR_FILENO);
-    if (folder && chdir(folder) != 0) {
-        perror(folder);
-        _exit(EXIT_FAILURE);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
+    if (folder) {
+        posix_spawn_file_actions_addchdir_np(&actions, folder);
     }
-    execvp(words[0], words);
-    _exit(HOST_NOT_FOUND);
+    const int cause = posix_spawnp(child, words[0], &actions, NULL, words, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    return cause;
 }
 
 int host_run(hx_arena *arena, const char *folder, const strings *command, const char **output)
 {
     int ends[2];
-    const pid_t child = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
-    if (child < 0) {
-        hx_skip("cannot start %s: %s", command->items[0], strerror(errno));
+    if ((folder && access(folder, X_OK) != 0) || pipe2(ends, O_CLOEXEC) != 0) {
+        hx_skip("cannot start %s in %s: %s", command->items[0], folder ? folder : ".",
+                strerror(errno));
     }
-    if (child == 0) {
-        become(arena, folder, command, ends[1]);
-    }
+    pid_t child = 0;
+    const int cause = spawn(arena, folder, command, ends[1], &child);
     close(ends[1]);
+    if (cause) {
+        close(ends[0]);
+        *output = hx_format(arena, "%s: %s", command->items[0], strerror(cause));
+        return cause == ENOENT || cause == EACCES ? HOST_NOT_FOUND : EXIT_FAILURE;
+    }
     builder text = {.arena = arena};
     builder_add(&text, "");
     char chunk[4096];

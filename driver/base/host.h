@@ -13,8 +13,13 @@ const char *host_description(hx_arena *arena);
 // Writes more memory than the processor's caches hold.
 void host_flush_cache(void);
 
-// The names in a folder, sorted, without the hidden ones. Rejects a folder that it cannot read.
+// The names in a folder, in byte order, without the hidden ones. Rejects a folder that it cannot
+// read.
 strings host_list(hx_arena *arena, const char *folder);
+// The size of a file, or 0 if it has none.
+size_t host_file_bytes(const char *path);
+// In hexadecimal, from sha256sum. Skips if that fails.
+const char *host_sha256(hx_arena *arena, const char *path);
 // Writes all the bytes to a descriptor. On false, errno says why.
 bool host_write(int descriptor, const void *data, size_t bytes);
 

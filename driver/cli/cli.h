@@ -4,6 +4,7 @@
 
 #include "driver/plan/catalog.h"
 #include "driver/plan/request.h"
+#include "driver/report/plot.h"
 
 // Rejects unknown options and bad values.
 request options_parse(hx_arena *arena, int argc, char **argv);
@@ -12,6 +13,8 @@ extern const char options_help[];
 int command_run(hx_arena *arena, const catalog *known, const request *asked);
 // The same, giving the folder that it wrote.
 int run_into_folder(hx_arena *arena, const catalog *known, const request *asked, const char **path);
+// Draws a folder's figures, and says where they are.
+plot_tally plot_and_report(hx_arena *arena, const char *folder);
 // Here `asked->words` starts with the command's name, and has as many more as it takes.
 int command_cases(hx_arena *arena, const catalog *known, const request *asked);
 int command_devices(hx_arena *arena, const catalog *known, const request *asked);

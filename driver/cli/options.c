@@ -1,6 +1,7 @@
 // Parses the options into a request.
 #include "cli.h"
 
+#include "driver/cluster/shard.h"
 #include "driver/plan/point.h"
 
 #include <float.h>
@@ -136,7 +137,10 @@ static void apply(hx_arena *arena, request *asked, const enum option_code code, 
         strings_add(arena, &asked->defines, value);
         break;
     case OPTION_SHARD:
-        asked->shard = value;
+        if (!shard_parse(arena, value, &asked->shard)) {
+            hx_reject("--shard %s: needs I/N, such as 3/8, with I from 1 to N and N at most %d",
+                      value, MAX_SHARDS);
+        }
         break;
     case OPTION_RESUME:
         asked->resume = true;
@@ -184,6 +188,17 @@ static bool abbreviated(const char *word, const int index)
     return index >= 0 && strcspn(word + 2, "=") != strlen(known_options[index].name);
 }
 
+static void check_parts(const request *asked)
+{
+    if ((asked->shard.count || asked->resume) && asked->words.count &&
+        strcmp(asked->words.items[0], "reproduce") == 0) {
+        hx_reject("reproduce judges one whole run, so it takes neither --shard nor --resume");
+    }
+    if (asked->resume && !asked->out) {
+        hx_reject("--resume needs --out DIR, the folder of the run to continue");
+    }
+}
+
 request options_parse(hx_arena *arena, const int argc, char **argv)
 {
     request asked = {.seed = DEFAULT_SEED,
@@ -211,5 +226,6 @@ request options_parse(hx_arena *arena, const int argc, char **argv)
     for (int i = optind; i < argc; i++) {
         strings_add(arena, &asked.words, argv[i]);
     }
+    check_parts(&asked);
     return asked;
 }

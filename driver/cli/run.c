@@ -3,11 +3,15 @@
 
 #include "driver/base/child.h"
 #include "driver/base/error.h"
+#include "driver/cluster/resume.h"
+#include "driver/cluster/shard.h"
 #include "driver/report/plot.h"
 #include "driver/report/summary.h"
+#include "driver/results/loaded.h"
 #include "driver/results/provenance.h"
 #include "driver/run/supervisor.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <signal.h>
 
@@ -22,22 +26,22 @@ static void announce(hx_arena *arena, const plan *run)
     }
 }
 
-static tally run_cases(const plan *run, run_folder *folder)
+static tally run_cases(const plan *run, const ledger_case *earlier, run_folder *folder)
 {
-    size_t jobs = 0;
+    size_t done = 0;
     for (size_t i = 0; i < run->case_count; i++) {
-        jobs += run->cases[i].job_count;
+        done += earlier[i].row_count;
     }
-    progress shown = progress_start(jobs);
+    progress shown = progress_start(done, plan_job_count(run));
     tally totals = {0};
     for (size_t i = 0; i < run->case_count && !totals.interrupted; i++) {
-        supervise_case(run, &run->cases[i], folder, &shown, &totals);
+        supervise_case(run, &run->cases[i], &earlier[i], folder, &shown, &totals);
         summary_print(run->cases[i].study, folder->path);
     }
     return totals;
 }
 
-static int exit_status_of(const tally *totals)
+static int exit_status_of(const tally *totals, const size_t jobs)
 {
     if (totals->wrong) {
         fprintf(stderr, "harness: %zu of the rows failed, crashed or timed out\n", totals->wrong);
@@ -46,19 +50,20 @@ static int exit_status_of(const tally *totals)
     if (totals->bad_input) {
         return EXIT_BAD_USAGE;
     }
-    if (totals->timed == 0) {
+    if (totals->timed == 0 && jobs) {
         fputs("harness: nothing ran: every variant was skipped\n", stderr);
         return EXIT_UNAVAILABLE;
     }
     return EXIT_FINE;
 }
 
-static plot_tally plot_and_report(hx_arena *arena, const char *folder)
+plot_tally plot_and_report(hx_arena *arena, const char *folder)
 {
     const plot_tally plots = plot_folder(folder);
     if (plots.no_gnuplot) {
-        printf("plots: none, because gnuplot is missing; install it, then run: ./harness plot %s\n",
-               strings_command(arena, &(strings){&folder, 1}));
+        const char *words[] = {program_invocation_name, "plot", folder};
+        printf("plots: none, because gnuplot is missing; install it, then run: %s\n",
+               strings_command(arena, &(strings){words, HX_COUNT(words)}));
     } else if (plots.drawn) {
         printf("plots: %s/plots (%zu, as SVG, PNG and PDF)\n", folder, plots.drawn);
     } else {
@@ -69,27 +74,35 @@ static plot_tally plot_and_report(hx_arena *arena, const char *folder)
 
 int run_into_folder(hx_arena *arena, const catalog *known, const request *asked, const char **path)
 {
-    const plan run = plan_build(arena, known, asked);
+    plan run = plan_build(arena, known, asked);
+    fact_list facts = provenance_of(arena, &run);
+    shard_select(arena, &run, &facts);
     // A closed stdout or a file size limit must not end the run in the middle of a row.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    run_folder folder = folder_create(arena, asked->out, asked->save);
+    const ledger_case *earlier = NULL;
+    run_folder folder = resume_or_create(arena, &run, &facts, &earlier);
     *path = folder.path;
-    provenance_write(&folder, &run);
+    for (size_t i = 0; i < run.case_count; i++) {
+        loaded_record(&folder, run.cases[i].study);
+    }
     announce(arena, &run);
 
     child_catch_interrupts();
-    const tally totals = run_cases(&run, &folder);
+    const tally totals = run_cases(&run, earlier, &folder);
     folder_fact(&folder, "complete", totals.interrupted ? "0" : "1");
     printf("\nCSV:   %s\n", folder.path);
     if (totals.interrupted) {
-        fputs("harness: interrupted; the finished rows are kept\n", stderr);
+        fprintf(stderr,
+                "harness: interrupted; the finished rows are kept, and the same command with "
+                "--resume --out %s runs the rest\n",
+                strings_command(arena, &(strings){path, 1}));
     }
     child_release_interrupts();
 
     const bool plots_failed =
         totals.timed && !asked->no_plots && plot_and_report(arena, folder.path).failed;
-    const int status = exit_status_of(&totals);
+    const int status = exit_status_of(&totals, plan_job_count(&run));
     return status == EXIT_FINE && plots_failed ? EXIT_WRONG : status;
 }
 

@@ -1,1 +1,1 @@
-driver_sources += files('../base/map.c', 'merge.c')
+driver_sources += files('kinship.c', 'merge.c', 'resume.c', 'shard.c')

@@ -163,6 +163,15 @@ static bool satisfies(const device_list *devices, const char *wanted)
     return false;
 }
 
+// Shards that each take one card of a machine must name it alike, so that they merge.
+static void drop_twin_number(hx_device_info *info)
+{
+    char *mark = strrchr(info->name, '#');
+    if (mark && mark > info->name && mark[-1] == ' ' && !mark[1 + strspn(mark + 1, "0123456789")]) {
+        mark[-1] = '\0';
+    }
+}
+
 device_list discover_select(hx_arena *arena, const backend_report *backends, const request *asked)
 {
     uint32_t masks[BACKEND_COUNT] = {0};
@@ -178,6 +187,9 @@ device_list discover_select(hx_arena *arena, const backend_report *backends, con
             if (masks[b] >> i & 1U) {
                 chosen.items = arena_grow(arena, chosen.items, chosen.count, sizeof *chosen.items);
                 chosen.items[chosen.count++] = (device_entry){backends[b].devices[i], i};
+            }
+            if (masks[b] == 1U << i && asked->shard.count) {
+                drop_twin_number(&chosen.items[chosen.count - 1].info);
             }
         }
     }

@@ -9,7 +9,8 @@ typedef struct input_files {
     strings names; // without extensions, unless two files would then share a name
 } input_files;
 
-// One entry for each chosen case. Rejects a file that cannot be read or that no case takes.
+// One entry for each chosen case. A folder among `paths` stands for the inputs below it. Rejects a
+// named file that is absent or that no case takes.
 const input_files *inputs_assign(hx_arena *arena, const catalog *chosen, const strings *paths);
 
 #endif

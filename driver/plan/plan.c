@@ -3,6 +3,7 @@
 
 #include "driver/base/arena.h"
 
+#include <errno.h>
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <string.h>
@@ -67,7 +68,8 @@ static void add_jobs(hx_arena *arena, const request *asked, case_plan *part)
         const hx_point *point = &part->points.items[p];
         for (const slot *row = part->slots; row < part->slots + part->slot_count; row++) {
             if (asked->variants.count || matches_any(&point->variants, row->variant->name)) {
-                part->jobs[part->job_count++] = (job){point, row};
+                part->jobs[part->job_count] = (job){point, row, part->job_count + 1};
+                part->job_count++;
             }
         }
     }
@@ -115,6 +117,15 @@ plan plan_build(hx_arena *arena, const catalog *known, const request *asked)
     return run;
 }
 
+size_t plan_job_count(const plan *run)
+{
+    size_t jobs = 0;
+    for (size_t i = 0; i < run->case_count; i++) {
+        jobs += run->cases[i].job_count;
+    }
+    return jobs;
+}
+
 size_t plan_point_end(const case_plan *part, const size_t index)
 {
     size_t end = index;
@@ -136,7 +147,7 @@ const char *plan_replay(hx_arena *arena, const plan *run, const job *again)
     const slot *row = again->row;
     const hx_case *study = point->study;
     strings words = {0};
-    add_option(arena, &words, "./harness", study->name);
+    add_option(arena, &words, program_invocation_name, study->name);
     for (size_t i = 0; i < run->asked->loads.count; i++) {
         add_option(arena, &words, "--load", run->asked->loads.items[i]);
     }

@@ -14,6 +14,7 @@ typedef struct slot {
 typedef struct job {
     const hx_point *point;
     const slot *row;
+    size_t number; // among the case's jobs in the whole plan, from 1
 } job;
 
 typedef struct case_plan {
@@ -21,7 +22,7 @@ typedef struct case_plan {
     point_list points;
     slot *slots; // baselines first and in order, so that each row is complete when it arrives
     size_t slot_count;
-    job *jobs; // by point, then by slot
+    job *jobs; // by point, then by slot; after shard_select, only the shard's
     size_t job_count;
 } case_plan;
 
@@ -36,6 +37,7 @@ typedef struct plan {
 
 // Rejects all bad usage before anything runs.
 plan plan_build(hx_arena *arena, const catalog *known, const request *asked);
+size_t plan_job_count(const plan *run);
 // The first job after `index` that has another point, or the count.
 size_t plan_point_end(const case_plan *part, size_t index);
 // A command that runs one job again.

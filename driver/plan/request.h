@@ -8,6 +8,12 @@
 #define DEFAULT_TIMEOUT_SECONDS 300
 #define DEFAULT_THRESHOLD 0.1
 
+// Part `index` of `count`, from 1. Both are 0 for the whole plan.
+typedef struct shard_choice {
+    uint32_t index;
+    uint32_t count;
+} shard_choice;
+
 typedef struct request {
     strings arguments; // the whole command line, without the program's name
     strings words;     // those that are not options
@@ -19,7 +25,7 @@ typedef struct request {
     strings loads;
     strings kernels;
     strings defines;
-    const char *shard;  // I/N, or NULL for the whole plan
+    shard_choice shard;
     const char *preset; // NULL to choose by device
     const char *out;    // NULL for a new folder
     uint64_t seed;

@@ -6,6 +6,8 @@
 #include <harness/file.h>
 
 #include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -17,7 +19,7 @@ static bool make_new(const char *path)
         return true;
     }
     if (errno != EEXIST) {
-        hx_reject("cannot create %s: %s", path, strerror(errno));
+        record_cannot_create(path);
     }
     return false;
 }
@@ -44,42 +46,133 @@ static const char *make_dated(hx_arena *arena)
     return path;
 }
 
-static record_file *create_file(const run_folder *folder, const char *name, const char *heading)
+// A POSIX lock holds across the machines that share a file system, and no worker inherits it. It
+// needs a file of its own, because closing any descriptor of a file drops the process's locks.
+static const char *lock_path(hx_arena *arena, const char *folder)
 {
-    const strings columns = strings_split(folder->arena, heading, ',');
-    return record_file_create(folder->arena, hx_format(folder->arena, "%s/%s", folder->path, name),
-                              &columns);
+    return hx_format(arena, "%s/.lock", folder);
 }
 
-run_folder folder_create(hx_arena *arena, const char *wanted, const bool save)
+static void unlock(void *descriptor)
+{
+    close(*(int *)descriptor);
+}
+
+static HX_NORETURN void reject_in_use(const char *path)
+{
+    hx_reject("--out %s: another run is writing to the folder", path);
+}
+
+void folder_lock(hx_arena *arena, const char *path)
+{
+    int *descriptor = hx_alloc(arena, 1, sizeof *descriptor);
+    *descriptor = open(lock_path(arena, path), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (*descriptor < 0) {
+        record_cannot_create(hx_format(arena, "files in %s", path));
+    }
+    hx_arena_defer(arena, unlock, descriptor);
+    if (fcntl(*descriptor, F_SETLK, &(struct flock){.l_type = F_WRLCK}) != 0) {
+        if (errno == EACCES || errno == EAGAIN) {
+            reject_in_use(path);
+        }
+        fprintf(stderr, "harness: warning: cannot lock %s: %s; never resume it while it runs\n",
+                path, strerror(errno));
+    }
+}
+
+bool folder_in_use(hx_arena *arena, const char *path)
+{
+    struct flock lock = {.l_type = F_RDLCK};
+    const int descriptor = open(lock_path(arena, path), O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        return false;
+    }
+    const bool locked = fcntl(descriptor, F_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+    close(descriptor);
+    return locked;
+}
+
+bool folder_is_run(hx_arena *arena, const char *path)
+{
+    return access(hx_format(arena, "%s/run.csv", path), F_OK) == 0 &&
+           (access(lock_path(arena, path), F_OK) == 0 ||
+            access(hx_format(arena, "%s/samples.csv", path), F_OK) == 0);
+}
+
+static void require_empty(hx_arena *arena, const char *path)
+{
+    if (host_list(arena, path).count) {
+        hx_reject("--out %s: the folder is not empty, and results are never overwritten", path);
+    }
+}
+
+const char *folder_claim(hx_arena *arena, const char *wanted)
 {
     if (wanted) {
         folder_make(arena, wanted);
-        if (host_list(arena, wanted).count) {
-            hx_reject("--out %s: the folder is not empty, and results are never overwritten",
-                      wanted);
+        if (folder_in_use(arena, wanted)) {
+            reject_in_use(wanted);
         }
+        require_empty(arena, wanted); // so that no lock is left in a folder that is not ours
     }
-    run_folder folder = {.arena = arena, .path = wanted ? wanted : make_dated(arena)};
-    folder.facts = create_file(&folder, "run.csv", "key,value");
-    folder_fact(&folder, "format_version", hx_format(arena, "%d", RESULTS_FORMAT_VERSION));
-    folder.samples =
-        create_file(&folder, "samples.csv", "case,backend,device,variant,point,sample,time_s");
+    const char *path = wanted ? wanted : make_dated(arena);
+    folder_lock(arena, path);
+    require_empty(arena, path);
+    return path;
+}
+
+static run_folder open_files(hx_arena *arena, const char *path, const bool save,
+                             record_file *(*open_file)(hx_arena *, const char *, const strings *))
+{
+    run_folder folder = {.arena = arena, .path = path};
+    const strings facts = strings_split(arena, FACTS_HEADING, ',');
+    const strings samples = strings_split(arena, SAMPLES_HEADING, ',');
+    folder.facts_file = open_file(arena, hx_format(arena, "%s/run.csv", path), &facts);
+    folder.samples = open_file(arena, hx_format(arena, "%s/samples.csv", path), &samples);
     if (save) {
-        folder.outputs = hx_format(arena, "%s/outputs", folder.path);
+        folder.outputs = hx_format(arena, "%s/outputs", path);
         make_new(folder.outputs);
     }
     return folder;
 }
 
+run_folder folder_create(hx_arena *arena, const char *wanted, const bool save)
+{
+    run_folder folder = open_files(arena, folder_claim(arena, wanted), save, record_file_create);
+    folder.facts = facts_new(arena);
+    folder_fact(&folder, "format_version", hx_format(arena, "%d", RESULTS_FORMAT_VERSION));
+    return folder;
+}
+
+run_folder folder_reopen(hx_arena *arena, const char *path, const bool save, const fact_list *facts)
+{
+    run_folder folder = open_files(arena, path, save, record_file_open);
+    folder.facts = *facts;
+    return folder;
+}
+
+static void write_facts_from(const run_folder *folder, const size_t first)
+{
+    builder records = {.arena = hx_arena_new(folder->arena)};
+    facts_encode(&folder->facts, first, &records);
+    record_file_append(folder->facts_file, &records);
+    hx_arena_free(records.arena);
+}
+
 void folder_fact(run_folder *folder, const char *key, const char *value)
 {
-    if (!strings_contain(&folder->fact_keys, key)) {
-        strings_add(folder->arena, &folder->fact_keys, hx_format(folder->arena, "%s", key));
-        builder record = {.arena = folder->arena};
-        record_add(&record, &(strings){(const char *[]){key, value}, 2});
-        record_file_append(folder->facts, &record);
+    if (facts_add(&folder->facts, key, value)) {
+        write_facts_from(folder, folder->facts.keys.count - 1);
     }
+}
+
+void folder_add_facts(run_folder *folder, const fact_list *more)
+{
+    const size_t first = folder->facts.keys.count;
+    for (size_t i = 0; i < more->keys.count; i++) {
+        facts_add(&folder->facts, more->keys.items[i], more->values.items[i]);
+    }
+    write_facts_from(folder, first);
 }
 
 const hx_table *folder_facts(hx_arena *arena, const char *path)

@@ -2,23 +2,41 @@
 #ifndef DRIVER_FOLDER_H
 #define DRIVER_FOLDER_H
 
+#include "facts.h"
 #include "records.h"
 
 #define RESULTS_FORMAT_VERSION 1
+#define FACTS_HEADING "key,value"
+#define KEY_HEADING "case,backend,device,variant"
+#define KEY_COLUMNS 4
+#define SAMPLES_HEADING KEY_HEADING ",point,sample,time_s"
 
 typedef struct run_folder {
     hx_arena *arena;
     const char *path;
     const char *outputs; // the folder for --save, or NULL
-    record_file *facts;
-    strings fact_keys;
+    fact_list facts;
+    record_file *facts_file;
     record_file *samples;
 } run_folder;
 
-// `wanted` must be empty or absent; NULL asks for a new folder in results/.
+// Makes and locks a folder, and returns its path. `wanted` must be empty or absent; NULL asks for a
+// new folder in results/.
+const char *folder_claim(hx_arena *arena, const char *wanted);
+// Claims a folder, and starts its files.
 run_folder folder_create(hx_arena *arena, const char *wanted, bool save);
+// Goes on with the files of a locked folder, whose run.csv holds `facts`.
+run_folder folder_reopen(hx_arena *arena, const char *path, bool save, const fact_list *facts);
+// Keeps other runs out until the arena is freed or the process dies. Rejects a folder in use.
+void folder_lock(hx_arena *arena, const char *path);
+// Whether another process has locked it.
+bool folder_in_use(hx_arena *arena, const char *path);
+// Whether a run writes or wrote it.
+bool folder_is_run(hx_arena *arena, const char *path);
 // Adds a line to run.csv, unless the key is already there.
 void folder_fact(run_folder *folder, const char *key, const char *value);
+// The same for several, in one write.
+void folder_add_facts(run_folder *folder, const fact_list *more);
 // A finished run's run.csv, and the value of a key there, or "".
 const hx_table *folder_facts(hx_arena *arena, const char *path);
 const char *facts_value(const hx_table *facts, const char *key);

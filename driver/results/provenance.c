@@ -19,16 +19,16 @@ const char *provenance_version(hx_arena *arena)
 }
 
 // Written for the run and again for each case, whose rows ci/record may replace on their own.
-static void write_origin(run_folder *folder, const plan *run, const char *prefix)
+static void add_origin(fact_list *facts, const plan *run, const char *prefix)
 {
-    hx_arena *arena = folder->arena;
+    hx_arena *arena = facts->arena;
     const strings described = strings_split(arena, BUILD_COMMIT, '-'); // HASH or HASH-dirty
     const bool dirty = described.count > 1 || getenv("HARNESS_DATA");
     char date[32];
     const time_t now = time(NULL);
     struct tm utc;
     strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
-    const char *const facts[][2] = {
+    const char *const origin[][2] = {
         {"commit", described.items[0]},
         {"dirty", dirty ? "1" : "0"},
         {"command", hx_format(arena, "harness %s", strings_command(arena, &run->asked->arguments))},
@@ -37,63 +37,125 @@ static void write_origin(run_folder *folder, const plan *run, const char *prefix
         {"cache", run->asked->cold_cache ? "cold" : "warm"},
         {"seed", hx_format(arena, "%" PRIu64, run->asked->seed)},
     };
-    for (size_t i = 0; i < HX_COUNT(facts); i++) {
-        folder_fact(folder, hx_format(arena, "%s%s", prefix, facts[i][0]), facts[i][1]);
+    for (size_t i = 0; i < HX_COUNT(origin); i++) {
+        facts_add(facts, hx_format(arena, "%s%s", prefix, origin[i][0]), origin[i][1]);
     }
 }
 
-static void write_devices(run_folder *folder, const plan *run)
+static void add_devices(fact_list *facts, const plan *run)
 {
-    hx_arena *arena = folder->arena;
+    hx_arena *arena = facts->arena;
     for (size_t i = 0; i < run->devices.count; i++) {
         const hx_device_info *info = &run->devices.items[i].info;
         const char *selector = device_selector(arena, &run->devices.items[i]);
-        folder_fact(folder, hx_format(arena, "device.%s", selector), info->name);
-        folder_fact(folder, hx_format(arena, "device_type.%s", selector),
-                    info->gpu ? "gpu" : "cpu");
-        folder_fact(folder, hx_format(arena, "driver.%s", selector), info->driver);
+        facts_add(facts, hx_format(arena, "device.%s", selector), info->name);
+        facts_add(facts, hx_format(arena, "device_type.%s", selector), info->gpu ? "gpu" : "cpu");
+        facts_add(facts, hx_format(arena, "driver.%s", selector), info->driver);
     }
     for (size_t b = 0; b < BACKEND_COUNT; b++) {
         const backend_report *backend = &run->backends[b];
-        folder_fact(folder,
-                    hx_format(arena, "%s.%s", backend->count ? "compiler_options" : "missing",
-                              backend->name),
-                    backend->count ? backend->compiler_options : backend->missing);
+        facts_add(facts,
+                  hx_format(arena, "%s.%s", backend->count ? "compiler_options" : "missing",
+                            backend->name),
+                  backend->count ? backend->compiler_options : backend->missing);
     }
 }
 
-static void write_input_hash(run_folder *folder, const char *path)
+const char *provenance_input_key(hx_arena *arena, const char *path)
 {
-    hx_arena *arena = folder->arena;
-    const char *command[] = {"sha256sum", "--zero", "--", path};
-    const char *output = NULL;
-    if (host_run(arena, NULL, &(strings){command, HX_COUNT(command)}, &output) != 0) {
-        hx_skip("sha256sum could not hash %s: %s", path, output);
-    }
-    folder_fact(folder, hx_format(arena, "input_sha256.%s", path),
-                hx_format(arena, "%.64s", output));
+    return hx_format(arena, "input_sha256.%s", path);
 }
 
-void provenance_write(run_folder *folder, const plan *run)
+// Returns the fingerprint with the files' contents added. Their paths may differ between machines.
+static uint64_t add_hashes(fact_list *facts, const char *kind, const strings *paths, uint64_t hash)
 {
-    hx_arena *arena = folder->arena;
-    folder_fact(folder, "version", BUILD_VERSION);
-    write_origin(folder, run, "");
+    for (size_t i = 0; i < paths->count; i++) {
+        const char *sum = host_sha256(facts->arena, paths->items[i]);
+        facts_add(facts, hx_format(facts->arena, "%s_sha256.%s", kind, paths->items[i]), sum);
+        hash = facts_hash(hash, sum);
+    }
+    return hash;
+}
+
+static void add_users_code(fact_list *facts, const plan *run)
+{
+    uint64_t hash = add_hashes(facts, "module", &run->asked->loads, 0);
+    hash = add_hashes(facts, "kernel", &run->asked->kernels, hash);
+    for (size_t i = 0; i < run->asked->defines.count; i++) {
+        hash = facts_hash(hash, run->asked->defines.items[i]);
+    }
+    facts_add(facts, "plan.code", hx_format(facts->arena, "%016" PRIx64, hash));
+}
+
+// A shard does not read the others' files, so an input counts by its size. Its name is in the rows.
+static void add_fingerprints(fact_list *facts, const plan *run)
+{
+    uint64_t inputs = 0;
+    uint64_t rows = 0;
+    for (const case_plan *part = run->cases; part < run->cases + run->case_count; part++) {
+        for (size_t first = 0, end; first < part->job_count; first = end) {
+            hx_arena *scratch = hx_arena_new(facts->arena);
+            const hx_point *point = part->jobs[first].point;
+            rows = facts_hash(rows, point_label(scratch, part->study, &point->values));
+            end = plan_point_end(part, first);
+            for (size_t i = first; i < end; i++) {
+                rows = facts_hash(rows, part->jobs[i].row->variant->name);
+            }
+            for (size_t i = 0; i < point->files.count; i++) {
+                inputs = hx_random(inputs, host_file_bytes(point->files.items[i]));
+            }
+            hx_arena_free(scratch);
+        }
+    }
+    facts_add(facts, "plan.inputs", hx_format(facts->arena, "%016" PRIx64, inputs));
+    facts_add(facts, "plan.rows", hx_format(facts->arena, "%016" PRIx64, rows));
+}
+
+// What `merge` and --resume must find equal, beyond the other facts.
+static void add_plan(fact_list *facts, const plan *run)
+{
+    hx_arena *arena = facts->arena;
+    strings tables = {0};
+    for (size_t i = 0; i < run->case_count; i++) {
+        const hx_case *study = run->cases[i].study;
+        strings_add(arena, &tables, study->name);
+        for (const hx_series *each = study->series; each && each->name; each++) {
+            strings_add(arena, &tables, hx_format(arena, "%s.%s", study->name, each->name));
+        }
+    }
+    strings devices = {0};
+    for (size_t i = 0; i < run->devices.count; i++) {
+        const hx_device_info *info = &run->devices.items[i].info;
+        strings_add(arena, &devices, hx_format(arena, "%s %s", info->backend, info->name));
+    }
+    facts_add(facts, "plan.tables", strings_join(arena, &tables, " "));
+    facts_add(facts, "plan.devices", strings_join(arena, &devices, "; "));
+    facts_add(facts, "plan.save", run->asked->save ? "1" : "0");
+    add_users_code(facts, run);
+    add_fingerprints(facts, run);
+}
+
+fact_list provenance_of(hx_arena *arena, const plan *run)
+{
+    fact_list all = facts_new(arena);
+    fact_list *facts = &all;
+    facts_add(facts, "format_version", hx_format(arena, "%d", RESULTS_FORMAT_VERSION));
+    facts_add(facts, "version", BUILD_VERSION);
+    add_origin(facts, run, "");
     if (!isnan(run->asked->max_error)) {
-        folder_fact(folder, "max_error", hx_text_from_number(run->asked->max_error).text);
+        facts_add(facts, "max_error", hx_text_from_number(run->asked->max_error).text);
     }
-    folder_fact(folder, "reproducible", run->asked->reproducible ? "1" : "0");
-    folder_fact(folder, "host", host_description(arena));
-    write_devices(folder, run);
-    folder_fact(folder, "compiler_options.host", BUILD_COMPILER);
-    folder_fact(folder, "library.benchmark", BUILD_BENCHMARK_VERSION);
-    folder_fact(folder, "library.libarchive", strrchr(archive_version_string(), ' ') + 1);
-    for (size_t i = 0; i < run->asked->inputs.count; i++) {
-        write_input_hash(folder, run->asked->inputs.items[i]);
-    }
+    facts_add(facts, "reproducible", run->asked->reproducible ? "1" : "0");
+    facts_add(facts, "host", host_description(arena));
+    add_devices(facts, run);
+    facts_add(facts, "compiler_options.host", BUILD_COMPILER);
+    facts_add(facts, "library.benchmark", BUILD_BENCHMARK_VERSION);
+    facts_add(facts, "library.libarchive", strrchr(archive_version_string(), ' ') + 1);
     for (size_t i = 0; i < run->case_count; i++) {
         const char *name = run->cases[i].study->name;
-        write_origin(folder, run, hx_format(arena, "%s.", name));
-        folder_fact(folder, hx_format(arena, "%s.kernels", name), kernels_fingerprint(arena, name));
+        add_origin(facts, run, hx_format(arena, "%s.", name));
+        facts_add(facts, hx_format(arena, "%s.kernels", name), kernels_fingerprint(arena, name));
     }
+    add_plan(facts, run);
+    return all;
 }

@@ -7,6 +7,9 @@
 
 // Such as "0.1.0, commit 1a2b3c4".
 const char *provenance_version(hx_arena *arena);
-void provenance_write(run_folder *folder, const plan *run);
+// All that is known before anything runs, for a plan that still has every job.
+fact_list provenance_of(hx_arena *arena, const plan *run);
+// The key of an input's hash.
+const char *provenance_input_key(hx_arena *arena, const char *path);
 
 #endif

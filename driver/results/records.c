@@ -6,6 +6,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -21,13 +22,19 @@ const char *record_unguard(const char *cell)
     return cell[0] == '\'' && needs_guard(cell) ? cell + 1 : cell;
 }
 
-static void add_cell(builder *to, char *cell)
+char *record_clean(hx_arena *arena, const char *text)
 {
+    char *cell = hx_format(arena, "%s", text);
     for (char *c = cell; *c; c++) {
         if (iscntrl((unsigned char)*c)) {
             *c = ' ';
         }
     }
+    return cell;
+}
+
+static void add_cell(builder *to, const char *cell)
+{
     // Readers trim the blanks around an unquoted cell.
     const bool quoted =
         strpbrk(cell, ",\"") || (*cell && (*cell == ' ' || strchr(cell, 0)[-1] == ' '));
@@ -44,7 +51,7 @@ void record_add(builder *to, const strings *cells)
     hx_arena *arena = hx_arena_new(to->arena);
     for (size_t i = 0; i < cells->count; i++) {
         builder_add(to, i ? "," : "");
-        add_cell(to, hx_format(arena, "%s", cells->items[i]));
+        add_cell(to, record_clean(arena, cells->items[i]));
     }
     builder_add(to, "\n");
     hx_arena_free(arena);
@@ -61,19 +68,63 @@ static void close_file(void *file)
     close(((record_file *)file)->descriptor);
 }
 
-record_file *record_file_create(hx_arena *arena, const char *path, const strings *heading)
+void record_cannot_create(const char *path)
+{
+    if (errno == ENOSPC || errno == EDQUOT) {
+        hx_skip("cannot create %s: %s", path, strerror(errno));
+    }
+    hx_reject("cannot create %s: %s", path, strerror(errno));
+}
+
+static record_file *open_file(hx_arena *arena, const char *path, const strings *heading,
+                              const int flags)
 {
     record_file *file = hx_alloc(arena, 1, sizeof *file);
     file->path = hx_format(arena, "%s", path);
-    file->descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, 0666);
+    file->descriptor = open(path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC | flags, 0666);
     if (file->descriptor < 0) {
-        hx_reject("cannot create %s: %s", path, strerror(errno));
+        record_cannot_create(path);
     }
     hx_arena_defer(arena, close_file, file);
+    file->whole_bytes = lseek(file->descriptor, 0, SEEK_END);
     builder record = {.arena = arena};
     record_add(&record, heading);
-    record_file_append(file, &record);
+    char *found = hx_alloc(arena, record.length + 1, 1);
+    if (file->whole_bytes == 0) {
+        record_file_append(file, &record);
+    } else if (pread(file->descriptor, found, record.length, 0) < 0 ||
+               strcmp(found, record.text) != 0) {
+        hx_reject("%s:1: the columns are not those that this run writes", path);
+    }
     return file;
+}
+
+record_file *record_file_create(hx_arena *arena, const char *path, const strings *heading)
+{
+    return open_file(arena, path, heading, O_EXCL);
+}
+
+record_file *record_file_open(hx_arena *arena, const char *path, const strings *heading)
+{
+    return open_file(arena, path, heading, 0);
+}
+
+void record_file_replace(const char *path, const builder *records)
+{
+    const char *slash = strrchr(path, '/');
+    const char *hidden =
+        hx_format(records->arena, "%.*s.partial", slash ? (int)(slash - path) + 1 : 0, path);
+    const int descriptor = open(hidden, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (descriptor < 0) {
+        record_cannot_create(path);
+    }
+    const bool written =
+        host_write(descriptor, records->text, records->length) && fsync(descriptor) == 0;
+    if (close(descriptor) != 0 || !written || rename(hidden, path) != 0) {
+        const int cause = errno;
+        unlink(hidden);
+        hx_skip("cannot write %s: %s; no result was changed", path, strerror(cause));
+    }
 }
 
 void record_file_append(record_file *file, const builder *records)

@@ -9,6 +9,8 @@
 // Adds a record of exactly one line. Control characters become spaces, and a cell that a
 // spreadsheet would take for a formula gets an apostrophe in front.
 void record_add(builder *to, const strings *cells);
+// The text as it reads back from a record.
+char *record_clean(hx_arena *arena, const char *text);
 // Undoes the apostrophe.
 const char *record_unguard(const char *cell);
 
@@ -16,8 +18,14 @@ typedef struct record_file record_file;
 
 // Creates the file, which must not exist, with its heading. The arena closes it.
 record_file *record_file_create(hx_arena *arena, const char *path, const strings *heading);
+// The same for a file that may be there already, with that heading and whole lines.
+record_file *record_file_open(hx_arena *arena, const char *path, const strings *heading);
 // Appends all of the records or, if the disk refuses, none of them and raises.
 void record_file_append(record_file *file, const builder *records);
+// Gives the file this text in one step or, if the disk refuses, leaves it as it was and raises.
+void record_file_replace(const char *path, const builder *records);
+// Raises for errno: a full disk is unavailable, and any other cause is the user's to mend.
+HX_NORETURN void record_cannot_create(const char *path);
 
 // Rejects a malformed file with its line.
 const hx_table *table_read(hx_arena *arena, const char *path);

@@ -30,14 +30,14 @@ struct case_rows {
     outcome *outcomes; // of this point, for each slot
 };
 
-static record_file *create_file(hx_arena *arena, const run_folder *folder, const hx_case *study,
-                                const char *infix, const strings *later_columns)
+static record_file *open_file(hx_arena *arena, const run_folder *folder, const hx_case *study,
+                              const char *infix, const strings *later_columns)
 {
-    strings heading = strings_split(arena, "case,backend,device,variant", ',');
+    strings heading = strings_split(arena, KEY_HEADING, ',');
     const strings parameters = case_parameter_names(arena, study);
     strings_add_all(arena, &heading, &parameters);
     strings_add_all(arena, &heading, later_columns);
-    return record_file_create(
+    return record_file_open(
         arena, hx_format(arena, "%s/%s%s.csv", folder->path, study->name, infix), &heading);
 }
 
@@ -59,7 +59,7 @@ case_rows *rows_open(hx_arena *arena, const run_folder *folder, const case_plan 
         .processor = host_processor(arena),
         .baselines = strings_split(arena, study->baselines, ','),
         .metric_count = metrics.count,
-        .file = create_file(arena, folder, study, "", &columns),
+        .file = open_file(arena, folder, study, "", &columns),
         .samples = folder->samples,
         .outcomes = hx_alloc(arena, part->slot_count, sizeof *rows->outcomes),
     };
@@ -71,7 +71,7 @@ case_rows *rows_open(hx_arena *arena, const run_folder *folder, const case_plan 
         const strings own = strings_split(arena, study->series[i].columns, ',');
         const char *infix = hx_format(arena, ".%s", study->series[i].name);
         rows->series[i] =
-            (series_file){create_file(arena, folder, study, infix, &own), {.arena = arena}};
+            (series_file){open_file(arena, folder, study, infix, &own), {.arena = arena}};
     }
     return rows;
 }
@@ -79,6 +79,11 @@ case_rows *rows_open(hx_arena *arena, const run_folder *folder, const case_plan 
 void rows_begin_point(case_rows *rows)
 {
     memset(rows->outcomes, 0, rows->part->slot_count * sizeof *rows->outcomes);
+}
+
+void rows_recall(case_rows *rows, const slot *row, const char *status, const double rate)
+{
+    rows->outcomes[row - rows->part->slots] = (outcome){strcmp(status, "skipped") != 0, rate};
 }
 
 static strings key_cells(hx_arena *arena, const case_rows *rows, const slot *row,
@@ -166,12 +171,12 @@ void rows_add(case_rows *rows, const slot *row, const strings *values, const str
 {
     hx_arena *arena = hx_arena_new(rows->arena);
     const bool timed = row_is_timed(fields);
-    outcome *result = &rows->outcomes[row - rows->part->slots];
-    *result = (outcome){strcmp(fields->items[ROW_STATUS], "skipped") != 0, (double)NAN};
+    double rate = (double)NAN;
     if (timed) {
-        hx_text_real(fields->items[ROW_RATE], &result->rate);
+        hx_text_real(fields->items[ROW_RATE], &rate);
         write_samples(arena, rows, row, values, fields->items[ROW_SAMPLES]);
     }
+    rows_recall(rows, row, fields->items[ROW_STATUS], rate);
     for (size_t i = 0; i < rows->series_names.count; i++) {
         if (timed) {
             record_file_append(rows->series[i].file, &rows->series[i].pending);

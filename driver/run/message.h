@@ -10,7 +10,8 @@ typedef enum message_kind {
     MESSAGE_FACT,     // a key and a value for run.csv
     MESSAGE_ROW,      // row_field, then the metrics
     MESSAGE_BAD_ROW,  // the same, when the user's input is at fault
-    MESSAGE_GOODBYE,  // the worker ends on purpose
+    MESSAGE_NO_ROOM, // why an output could not be saved; this ends the run, and the job gets no row
+    MESSAGE_GOODBYE, // the worker ends on purpose
 } message_kind;
 
 // Fields that a row lacks are empty, or left off its end.

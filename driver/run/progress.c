@@ -9,11 +9,11 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-progress progress_start(const size_t total)
+progress progress_start(const size_t done, const size_t total)
 {
     const char *kind = getenv("TERM");
     const bool terminal = isatty(STDERR_FILENO) && !(kind && strcmp(kind, "dumb") == 0);
-    return (progress){.terminal = terminal, .total = total, .started = host_seconds()};
+    return (progress){terminal, done, total, .started = host_seconds()};
 }
 
 void progress_show(const progress *state, const char *activity)

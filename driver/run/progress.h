@@ -11,7 +11,7 @@ typedef struct progress {
     double started;
 } progress;
 
-progress progress_start(size_t total);
+progress progress_start(size_t done, size_t total);
 // What runs now; shown on a terminal only.
 void progress_show(const progress *state, const char *activity);
 // A finished row; shown in a log only.

@@ -7,6 +7,7 @@
 #include "message.h"
 #include "worker.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 typedef struct supervisor {
@@ -16,11 +17,11 @@ typedef struct supervisor {
     progress *shown;
     tally *totals;
     case_rows *rows;
-    size_t next;         // the first job without a row
-    hx_arena *arena;     // lasts for one point
-    strings values;      // of that point
-    bool prepared;       // the worker is past its `prepare`
-    const char *problem; // the latest one printed for it
+    size_t next;     // the first job without a row
+    hx_arena *arena; // lasts for one point
+    strings values;  // of that point
+    bool prepared;   // the worker is past its `prepare`
+    map *printed;    // the faults of the user's input, each of which many rows may repeat
     double deadline;
 } supervisor;
 
@@ -55,7 +56,6 @@ static void begin_point(supervisor *self)
     self->arena = hx_arena_new(NULL);
     self->values = finished(self) ? (strings){0} : current_point(self)->values;
     self->prepared = false;
-    self->problem = "";
     rows_begin_point(self->rows);
 }
 
@@ -80,14 +80,51 @@ static void report_problem(supervisor *self, const strings *fields, const bool b
         fprintf(stderr, "harness: %s: %s: %s\n  replay: %s\n", fields->items[ROW_STATUS],
                 describe_job(self), detail,
                 plan_replay(self->arena, self->run, &self->part->jobs[self->next]));
-    } else if (strcmp(detail, self->problem) != 0) { // every row of the point repeats it
+    } else if ((*map_at(self->printed, detail))++ == 0) {
         fprintf(stderr, "harness: %s\n", detail);
-        self->problem = hx_format(self->arena, "%s", detail);
     }
+}
+
+// CASE.csv does not say whose fault a failure was, so run.csv does, for --resume's exit status.
+static const char *bad_input_key(hx_arena *arena, const char *detail)
+{
+    return hx_format(arena, "bad_input.%016" PRIx64, facts_hash(0, record_clean(arena, detail)));
+}
+
+// Returns whether the row went wrong.
+static bool count_row(tally *totals, const bool timed, const char *status, const bool bad_input)
+{
+    if (timed) {
+        totals->timed++;
+    } else if (strcmp(status, "skipped") != 0) {
+        *(bad_input ? &totals->bad_input : &totals->wrong) += 1;
+        return true;
+    }
+    return false;
+}
+
+static void advance(supervisor *self)
+{
+    const size_t point_end = plan_point_end(self->part, self->next);
+    if (++self->next == point_end) {
+        begin_point(self);
+    }
+}
+
+static void recall_job(supervisor *self, const ledger_row *row)
+{
+    rows_recall(self->rows, current_slot(self), row->status, row->rate);
+    const char *cause = facts_get(&self->folder->facts, bad_input_key(self->arena, row->detail));
+    count_row(self->totals, row->samples.length > 0, row->status, cause[0] != '\0');
+    advance(self);
 }
 
 static void finish_job(supervisor *self, const strings *fields, const bool bad_input)
 {
+    if (bad_input) {
+        const char *detail = fields->items[ROW_DETAIL];
+        folder_fact(self->folder, bad_input_key(self->arena, detail), detail);
+    }
     rows_add(self->rows, current_slot(self), &self->values, fields);
     const bool timed = row_is_timed(fields);
     const char *status = fields->items[ROW_STATUS];
@@ -98,16 +135,10 @@ static void finish_job(supervisor *self, const strings *fields, const bool bad_i
         outcome = hx_format(self->arena, "%s, %.6g ms", status, seconds * 1e3);
     }
     progress_advance(self->shown, hx_format(self->arena, "%s: %s", describe_job(self), outcome));
-    if (timed) {
-        self->totals->timed++;
-    } else if (strcmp(status, "skipped") != 0) {
-        *(bad_input ? &self->totals->bad_input : &self->totals->wrong) += 1;
+    if (count_row(self->totals, timed, status, bad_input)) {
         report_problem(self, fields, bad_input);
     }
-    const size_t point_end = plan_point_end(self->part, self->next);
-    if (++self->next == point_end) {
-        begin_point(self);
-    }
+    advance(self);
 }
 
 // Gives the current job a row that its worker could not; all of the point's, if it was preparing.
@@ -129,6 +160,9 @@ static void handle(supervisor *self, const message *received)
         rows_add_series(self->rows, current_slot(self), &self->values, fields);
     } else if (received->kind == MESSAGE_FACT) {
         folder_fact(self->folder, fields->items[0], fields->items[1]);
+    } else if (received->kind == MESSAGE_NO_ROOM) {
+        progress_clear(self->shown);
+        hx_skip("%s; the rows before are kept", fields->items[0]);
     } else if (received->kind == MESSAGE_PREPARED) {
         self->values = *fields;
         self->prepared = true;
@@ -179,12 +213,16 @@ static void run_worker(supervisor *self)
     }
 }
 
-void supervise_case(const plan *run, const case_plan *part, run_folder *folder, progress *shown,
-                    tally *totals)
+void supervise_case(const plan *run, const case_plan *part, const ledger_case *earlier,
+                    run_folder *folder, progress *shown, tally *totals)
 {
     hx_arena *arena = hx_arena_new(NULL);
     supervisor self = {run, part, folder, shown, totals, .rows = rows_open(arena, folder, part)};
+    self.printed = map_new(arena);
     begin_point(&self);
+    for (size_t i = 0; i < earlier->row_count; i++) {
+        recall_job(&self, &earlier->rows[i]);
+    }
     while (!finished(&self) && !totals->interrupted) {
         run_worker(&self);
     }

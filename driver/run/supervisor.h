@@ -4,6 +4,7 @@
 
 #include "driver/plan/plan.h"
 #include "driver/results/folder.h"
+#include "driver/results/ledger.h"
 #include "progress.h"
 
 typedef struct tally {
@@ -13,8 +14,9 @@ typedef struct tally {
     bool interrupted;
 } tally;
 
-// Returns early if interrupted; the files are whole either way.
-void supervise_case(const plan *run, const case_plan *part, run_folder *folder, progress *shown,
-                    tally *totals);
+// Runs the jobs after those whose rows `earlier` holds, and counts all rows in `totals`. Returns
+// early if interrupted; the files are whole either way.
+void supervise_case(const plan *run, const case_plan *part, const ledger_case *earlier,
+                    run_folder *folder, progress *shown, tally *totals);
 
 #endif

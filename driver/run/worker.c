@@ -2,6 +2,8 @@
 #include "worker.h"
 
 #include "driver/base/error.h"
+#include "driver/base/host.h"
+#include "driver/results/provenance.h"
 #include "message.h"
 #include "trial.h"
 
@@ -13,6 +15,9 @@
 // Wall seconds for the samples of one measurement.
 static const double quick_budget = 0.04;
 static const double full_budget = 0.15;
+
+// A larger file that was refused is not read to its end for the sake of its hash.
+static const size_t hashed_if_refused_bytes = (size_t)64 << 20;
 
 typedef struct opened {
     hx_device *device; // NULL until first used
@@ -26,6 +31,7 @@ typedef struct worker {
     opened *devices; // beside the plan's
     hx_point point;
     const void *prepared;
+    bool refused; // `prepare` raised
     const slot *row;
     hx_trial trial;
 } worker;
@@ -37,11 +43,25 @@ static void prepare(void *argument)
     self->prepared = study->prepare ? study->prepare(&self->point) : NULL;
 }
 
+// Here and not before the run, so that the first row does not wait for a whole collection.
+static void send_hashes(void *argument)
+{
+    const worker *self = argument;
+    hx_arena *arena = self->point.arena;
+    for (size_t i = 0; i < self->point.files.count; i++) {
+        const char *path = self->point.files.items[i];
+        if (!self->refused || host_file_bytes(path) <= hashed_if_refused_bytes) {
+            const char *fields[] = {provenance_input_key(arena, path), host_sha256(arena, path)};
+            message_send(self->pipe, MESSAGE_FACT, &(strings){fields, HX_COUNT(fields)});
+        }
+    }
+}
+
 // The point's values are cut short and made safe for a file name; the job's number keeps it unique.
-static const char *save_stem(const worker *self, const size_t index)
+static const char *save_stem(const worker *self, const size_t number)
 {
     hx_arena *arena = self->trial.arena;
-    char *name = hx_format(arena, "%s.%zu.%.100s.%s.%s", self->point.study->name, index + 1,
+    char *name = hx_format(arena, "%s.%zu.%.100s.%s.%s", self->point.study->name, number,
                            strings_join(arena, &self->point.values, "."), self->row->variant->name,
                            self->row->device ? self->row->device->info.backend : "cpu");
     for (char *c = name; *c; c++) {
@@ -124,7 +144,8 @@ static bool run_job(worker *self, const size_t index)
         .rules = {.budget = self->task->run->full ? full_budget : quick_budget,
                   .cold = self->task->run->asked->cold_cache},
     };
-    self->trial.save_stem = self->task->outputs ? save_stem(self, index) : NULL;
+    self->trial.save_stem =
+        self->task->outputs ? save_stem(self, self->task->part->jobs[index].number) : NULL;
 
     error caught;
     if (error_catch(run_variant, self, &caught) && caught.kind != ERROR_SKIP) {
@@ -152,10 +173,14 @@ static bool run_point(worker *self, const size_t first)
     const case_plan *part = self->task->part;
     self->point = point_copy(self->arena, part->jobs[first].point);
     error caught;
-    const bool raised = error_catch(prepare, self, &caught);
+    self->refused = error_catch(prepare, self, &caught);
+    error unhashed;
+    if (error_catch(send_hashes, self, &unhashed) && !self->refused) {
+        fprintf(stderr, "harness: warning: %s\n", unhashed.message);
+    }
     message_send(self->pipe, MESSAGE_PREPARED, &self->point.values);
     for (size_t index = first; index < plan_point_end(part, first); index++) {
-        if (raised) {
+        if (self->refused) {
             send_error(self, &caught);
         } else if (!run_job(self, index)) {
             return false;

@@ -18,6 +18,8 @@ typedef enum fault {
     SKIPS,
     UNMEASURED,
     INEXACT,
+    HUNGRY,
+    GATED,
 } fault;
 
 typedef struct state {
@@ -67,6 +69,18 @@ static void variant(hx_trial *trial, const void *prepared)
     }
     if (self.planted == SKIPS) {
         hx_skip("on purpose");
+    }
+    if (self.planted == HUNGRY) {
+        // One buffer after another, until the device has no more.
+        const hx_device_info *info = hx_device_describe(device);
+        for (size_t held = 0; held <= info->memory_bytes; held += info->max_buffer_bytes / 2) {
+            hx_buffer_new(device, info->max_buffer_bytes / 2);
+        }
+    }
+    // Lets a test act while a run is under way.
+    const char *gate = getenv("FAULTS_GATE");
+    while (self.planted == GATED && gate && access(gate, F_OK) == 0) {
+        usleep(10000);
     }
     if (self.planted == INEXACT) {
         hx_trial_inexact(trial);
@@ -150,6 +164,8 @@ const hx_case hx_loaded_case = {
             VARIANT("unmeasured", UNMEASURED),
             VARIANT("inexact", INEXACT),
             VARIANT("sound", SOUND),
+            VARIANT("hungry", HUNGRY),
+            VARIANT("gated", GATED),
             VARIANT("last", SOUND),
             {.name = "slow", .place = HX_ON_HOST, .run = slow_variant},
             {.name = "vendor",

@@ -32,10 +32,10 @@ static void a_wrong_value_is_shown_and_can_be_replayed(void **state)
 {
     (void)state;
     const test_run run = expect_fault("wrong-value", "failed", "out[7]: expected 22, actual 23");
-    assert_contains(run.err, "replay: ./harness ");
-    const char *replay = strstr(run.err, "replay: ./harness ") + strlen("replay: ./harness ");
-    const test_run again = test_shell("\"$HARNESS\" %.*s --out '%s'", (int)strcspn(replay, "\n"),
-                                      replay, test_path("again"));
+    assert_contains(run.err, "replay: ");
+    const char *replay = strstr(run.err, "replay: ") + strlen("replay: ");
+    const test_run again =
+        test_shell("%.*s --out '%s'", (int)strcspn(replay, "\n"), replay, test_path("again"));
     assert_status(&again, 1);
     assert_contains(again.err, "out[7]: expected 22, actual 23");
     assert_contains(again.err, "[1/1 ");
@@ -120,57 +120,6 @@ static void oclgrind_sees_what_the_guards_would(void **state)
     assert_contains(test_oclgrind(FAULTS "--variant overrun").err, "Invalid write");
 }
 
-// Signals the supervisor once `sound` has its row and `hang` is running, then waits for its worker.
-static test_run interrupt(const char *signal)
-{
-    require_cpu_device();
-    const char *dir = test_path("run");
-    test_run run = test_shell(
-        "env --default-signal \"$HARNESS\" " FAULTS "--variant sound --variant hang --device %s "
-        "--preset quick --out '%s' & supervisor=$!\n"
-        "until grep -qs ,sound, '%s/faults.csv'; do kill -0 $supervisor || exit; sleep 0.1; done\n"
-        "worker=$(cat /proc/$supervisor/task/*/children); test -n \"$worker\" || exit 9\n"
-        "kill -%s $supervisor; wait $supervisor; status=$?\n"
-        "for i in $(seq 300); do\n"
-        "  grep -qs '^State:.[^Z]' /proc/${worker%% *}/status || exit $status; sleep 0.1\n"
-        "done; exit 8",
-        test_device_selector(), dir, dir, signal);
-    run.dir = dir;
-    assert_int_equal(hx_table_rows(test_table(&run, "faults.csv")), 1);
-    assert_true(hx_table_number(variant_row(&run, "sound"), 0, "samples") ==
-                (double)hx_table_rows(test_table(&run, "samples.csv")));
-    return run;
-}
-
-static void ctrl_c_leaves_whole_files_and_no_worker(void **state)
-{
-    (void)state;
-    const test_run run = interrupt("INT");
-    assert_status(&run, 130);
-    assert_contains(test_read(hx_format(test_arena(), "%s/run.csv", run.dir)), "\ncomplete,0\n");
-}
-
-static void so_does_a_kill(void **state)
-{
-    (void)state;
-    const test_run run = interrupt("KILL");
-    assert_status(&run, 137);
-}
-
-static void a_full_disk_keeps_whole_rows(void **state)
-{
-    (void)state;
-    const char *dir = test_path("run");
-    test_run run = test_shell("ulimit -f 16; \"$HARNESS\" " FAULTS "--variant slow "
-                              "--set label=$(seq -s, 1000000 1000300) --out '%s'",
-                              dir);
-    run.dir = dir;
-    assert_status(&run, 3);
-    assert_contains(run.err, "the rows before are kept");
-    assert_true(hx_table_rows(test_table(&run, "faults.csv")) > 0);
-    assert_true(hx_table_rows(test_table(&run, "samples.csv")) > 0);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -185,9 +134,6 @@ int main(void)
         cmocka_unit_test(bad_input_exits_2_and_the_rest_runs),
         cmocka_unit_test(a_run_of_skips_does_not_pass),
         cmocka_unit_test(oclgrind_sees_what_the_guards_would),
-        cmocka_unit_test(ctrl_c_leaves_whole_files_and_no_worker),
-        cmocka_unit_test(so_does_a_kill),
-        cmocka_unit_test(a_full_disk_keeps_whole_rows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

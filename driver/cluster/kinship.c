@@ -1,0 +1,97 @@
+// Which facts must agree between the parts of a run, and which are only recorded.
+#include "kinship.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+typedef struct trait {
+    const char *pattern; // of keys
+    const char *words;
+    bool opaque; // its values tell a reader nothing
+} trait;
+
+// Causes stand before their effects: another preset also gives other rows.
+static const trait traits[] = {
+    {"format_version", "the format version", false},
+    {"version", "the release", false},
+    {"commit", "the program's commit", false},
+    {"dirty", "whether the program had uncommitted changes", false},
+    {"plan.tables", "the cases", false},
+    {"plan.devices", "the devices", false},
+    {"preset", "the preset", false},
+    {"seed", "the seed", false},
+    {"cache", "--cache", false},
+    {"max_error", "--max-error", false},
+    {"reproducible", "--reproducible", false},
+    {"plan.save", "--save", false},
+    {"+([!.]).kernels", "the built-in kernels' sources", true},
+    {"plan.code", "the code of --kernel, -D or --load", true},
+    {"plan.inputs", "the number or sizes of the input files", true},
+    {"plan.rows", "the points or variants (--set, --variant, the inputs' names)", true},
+};
+
+static bool matches(const char *pattern, const char *key)
+{
+    return fnmatch(pattern, key, FNM_EXTMATCH) == 0;
+}
+
+static const char *or_none(const char *value)
+{
+    return value[0] ? value : "none";
+}
+
+static bool differs(const fact_list *one, const fact_list *other, const char *key)
+{
+    return strcmp(facts_get(one, key), facts_get(other, key)) != 0;
+}
+
+static const char *differing_key(const fact_list *one, const fact_list *other, const char *pattern)
+{
+    if (!strchr(pattern, '(')) {
+        return differs(one, other, pattern) ? pattern : NULL;
+    }
+    for (size_t i = 0; i < other->keys.count; i++) {
+        const char *key = other->keys.items[i];
+        if (matches(pattern, key) && differs(one, other, key)) {
+            return key;
+        }
+    }
+    return NULL;
+}
+
+const char *kinship_conflict(hx_arena *arena, const fact_list *one, const fact_list *other)
+{
+    for (const trait *each = traits; each < traits + HX_COUNT(traits); each++) {
+        const char *key = differing_key(one, other, each->pattern);
+        if (key) {
+            return each->opaque
+                       ? each->words
+                       : hx_format(arena, "%s: %s against %s", each->words,
+                                   or_none(facts_get(one, key)), or_none(facts_get(other, key)));
+        }
+    }
+    for (size_t i = 0; i < other->keys.count; i++) {
+        const char *key = other->keys.items[i];
+        if (matches("input_sha256.*", key) && facts_get(one, key)[0] && differs(one, other, key)) {
+            return hx_format(arena, "the contents of %s", strchr(key, '.') + 1);
+        }
+    }
+    return NULL;
+}
+
+strings kinship_join(fact_list *whole, const fact_list *part, const char *prefix)
+{
+    strings notable = {0};
+    for (size_t i = 0; i < part->keys.count; i++) {
+        const char *key = part->keys.items[i];
+        const char *value = part->values.items[i];
+        const bool repeats_the_runs = matches("+([!.]).@(date|command)", key);
+        if (!facts_add(whole, key, value) && differs(whole, part, key) && !repeats_the_runs) {
+            facts_add(whole, hx_format(whole->arena, "%s%s", prefix, key), value);
+            if (matches("@(host|driver.*|library.*|compiler_options.*)", key)) {
+                strings_add(whole->arena, &notable, key);
+            }
+        }
+    }
+    return notable;
+}

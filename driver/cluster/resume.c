@@ -1,0 +1,150 @@
+// Rows are written in the order of the plan, so those in a folder are its first jobs.
+#include "resume.h"
+
+#include "driver/base/host.h"
+#include "driver/results/provenance.h"
+#include "kinship.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static HX_NORETURN void reject_other_run(const ledger *book, const char *conflict)
+{
+    hx_reject("--resume: the run in %s and this command differ in %s", book->folder, conflict);
+}
+
+static void check_plan(hx_arena *arena, const ledger *book, const fact_list *facts)
+{
+    if (!facts_get(&book->facts, "plan.rows")[0]) {
+        hx_reject("--resume: %s/run.csv records no plan; an earlier release may have made it",
+                  book->folder);
+    }
+    const char *conflict = kinship_conflict(arena, &book->facts, facts);
+    if (conflict) {
+        reject_other_run(book, conflict);
+    }
+    const char *was = facts_get(&book->facts, "shard");
+    const char *now = facts_get(facts, "shard");
+    if (strcmp(was, now) != 0) {
+        reject_other_run(book, hx_format(arena, "--shard: %s against %s", was[0] ? was : "none",
+                                         now[0] ? now : "none"));
+    }
+}
+
+// The plan knows only the size of an input. One that has been used must be the very same.
+static void check_inputs(hx_arena *arena, const ledger *book, const plan *run)
+{
+    map *checked = map_new(arena);
+    for (const case_plan *part = run->cases; part < run->cases + run->case_count; part++) {
+        for (size_t first = 0; first < part->job_count; first = plan_point_end(part, first)) {
+            const strings *files = &part->jobs[first].point->files;
+            for (size_t i = 0; i < files->count; i++) {
+                const char *path = files->items[i];
+                const char *was = facts_get(&book->facts, provenance_input_key(arena, path));
+                if (was[0] && (*map_at(checked, path))++ == 0 &&
+                    strcmp(was, host_sha256(arena, path)) != 0) {
+                    reject_other_run(book, hx_format(arena, "the contents of %s", path));
+                }
+            }
+        }
+    }
+}
+
+// A value that the plan leaves empty is filled in from the input.
+static bool is_row_of(hx_arena *parent, const ledger_row *row, const job *planned)
+{
+    hx_arena *arena = hx_arena_new(parent);
+    const strings cells = ledger_cells(arena, row->lines[0]);
+    const strings *values = &planned->point->values;
+    bool same =
+        cells.count > KEY_COLUMNS + values->count &&
+        strcmp(cells.items[KEY_COLUMNS - 1], record_clean(arena, planned->row->variant->name)) == 0;
+    for (size_t i = 0; same && i < values->count; i++) {
+        same = !values->items[i][0] ||
+               strcmp(cells.items[KEY_COLUMNS + i], record_clean(arena, values->items[i])) == 0;
+    }
+    hx_arena_free(arena);
+    return same;
+}
+
+static size_t count_finished(hx_arena *arena, const ledger *book, const plan *run)
+{
+    size_t finished = 0;
+    for (size_t c = 0; c < book->case_count; c++) {
+        const case_plan *part = &run->cases[c];
+        for (size_t i = 0; i < book->cases[c].row_count; i++, finished++) {
+            if (i >= part->job_count ||
+                !is_row_of(arena, &book->cases[c].rows[i], &part->jobs[i])) {
+                hx_reject("%s/%s.csv:%zu: this is not the plan's row; rows were moved or removed",
+                          book->folder, part->study->name, i + 2);
+            }
+        }
+    }
+    return finished;
+}
+
+static void record_sitting(hx_arena *arena, ledger *book, const fact_list *facts,
+                           const size_t finished)
+{
+    book->facts = facts_without(&book->facts, "complete");
+    unsigned sitting = 1;
+    while (!facts_add(&book->facts, hx_format(arena, "resume.%u", sitting),
+                      hx_format(arena, "%zu", finished))) {
+        sitting++;
+    }
+    const strings changed =
+        kinship_join(&book->facts, facts, hx_format(arena, "resume.%u.", sitting));
+    if (changed.count) {
+        fprintf(stderr, "harness: warning: the earlier rows have another %s; see %s/run.csv\n",
+                strings_join(arena, &changed, ", "), book->folder);
+    }
+    ledger_write_facts(book);
+}
+
+// Killed while it wrote its first lines, or stopped by a full disk.
+static bool never_began(hx_arena *arena, const ledger *book)
+{
+    const strings names = host_list(arena, book->folder);
+    const strings first_files = strings_split(arena, "run.csv,samples.csv,outputs", ',');
+    for (size_t i = 0; i < names.count; i++) {
+        if (!strings_contain(&first_files, names.items[i])) {
+            return false;
+        }
+    }
+    return book->facts.keys.count == 0 || facts_get(&book->facts, "format_version")[0];
+}
+
+static run_folder resume(hx_arena *arena, const plan *run, const fact_list *facts,
+                         const ledger_case **earlier)
+{
+    folder_lock(arena, run->asked->out);
+    ledger book = ledger_open(arena, run->asked->out);
+    if (!facts_get(&book.facts, "plan.rows")[0] && never_began(arena, &book)) {
+        book.facts = *facts;
+        ledger_write_facts(&book);
+    }
+    check_plan(arena, &book, facts);
+    ledger_read_rows(arena, &book);
+    const size_t finished = count_finished(arena, &book, run);
+    check_inputs(arena, &book, run);
+    fprintf(stderr, "harness: resuming %s: %zu of its %zu rows are finished\n", book.folder,
+            finished, plan_job_count(run));
+    if (finished < plan_job_count(run) || strcmp(facts_get(&book.facts, "complete"), "1") != 0) {
+        record_sitting(arena, &book, facts, finished);
+    }
+    ledger_write_rows(&book);
+    *earlier = book.cases;
+    return folder_reopen(arena, book.folder, run->asked->save, &book.facts);
+}
+
+run_folder resume_or_create(hx_arena *arena, const plan *run, const fact_list *facts,
+                            const ledger_case **earlier)
+{
+    if (run->asked->resume && folder_is_run(arena, run->asked->out)) {
+        return resume(arena, run, facts, earlier);
+    }
+    *earlier = hx_alloc(arena, run->case_count, sizeof **earlier);
+    run_folder folder = folder_create(arena, run->asked->out, run->asked->save);
+    folder_add_facts(&folder, facts);
+    return folder;
+}

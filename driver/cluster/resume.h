@@ -1,0 +1,14 @@
+// --resume: takes up a run's folder where it stopped.
+#ifndef DRIVER_RESUME_H
+#define DRIVER_RESUME_H
+
+#include "driver/plan/plan.h"
+#include "driver/results/folder.h"
+#include "driver/results/ledger.h"
+
+// The folder for the plan's rows, which is new unless --resume finds a run in it. `earlier` gets,
+// for each case, the rows of its first jobs. A folder of another plan is rejected unchanged.
+run_folder resume_or_create(hx_arena *arena, const plan *run, const fact_list *facts,
+                            const ledger_case **earlier);
+
+#endif
