@@ -21,7 +21,10 @@ typedef struct reader {
     hx_file *file;
     struct csv_parser parser;
     char separator;
-    char decimal_mark; // the first that was seen, or NUL
+    char decimal_mark;  // the first that was seen, or NUL
+    bool mark_is_sure;  // a number has shown that it does not group thousands
+    uint64_t mark_line; // of the first number with that mark
+    char mark_text[QUOTED_BYTES];
     size_t key_column;
     size_t value_column;
     bool named;     // by the heading, so that other columns may hold anything
@@ -201,17 +204,41 @@ static const char *skip_preamble(reader *r)
     return line;
 }
 
+static bool may_be_grouped(const char *text, const char *mark)
+{
+    text += *text == '-' || *text == '+';
+    return mark > text && mark - text <= 3 && *text != '0' && strspn(mark + 1, "0123456789") == 3 &&
+           mark[4] == '\0';
+}
+
 // With both marks in one file, one of them groups thousands, and 1,234 could be either.
 static void check_decimal_mark(reader *r, const char *text)
 {
     const char *mark = strpbrk(text, ".,");
     if (mark && r->decimal_mark == '\0') {
         r->decimal_mark = *mark;
+        r->mark_line = hx_file_line_number(r->file);
+        snprintf(r->mark_text, sizeof r->mark_text, "%.*s", QUOTED_BYTES - 1, text);
     } else if (mark && *mark != r->decimal_mark) {
         hx_file_reject(r->file,
                        "'%s' has '%c' where earlier numbers have '%c'; save the numbers with one "
                        "decimal mark and no thousands separator",
                        text, *mark, r->decimal_mark);
+    }
+    r->mark_is_sure = r->mark_is_sure || (mark && !may_be_grouped(text, mark));
+}
+
+// Where tabs separate, 1,234 is as likely a thousand, and so is 1.234 between semicolons.
+static void require_sure_mark(const reader *r)
+{
+    const bool unusual = (r->separator == '\t' && r->decimal_mark == ',') ||
+                         (r->separator == ';' && r->decimal_mark == '.');
+    if (unusual && !r->mark_is_sure) {
+        hx_file_reject_at(r->file, r->mark_line,
+                          "no number shows whether the '%c' in '%s' is a decimal mark or groups "
+                          "thousands; save the file with commas between the cells and no thousands "
+                          "separator",
+                          r->decimal_mark, r->mark_text);
     }
 }
 
@@ -268,4 +295,5 @@ void scatter_read_csv(scatter_list *list, hx_file *file)
             read_item(r, list);
         }
     }
+    require_sure_mark(r);
 }

@@ -51,7 +51,6 @@ typedef struct reader {
     market_format format;
     market_field field;
     market_symmetry symmetry;
-    uint64_t size_line;
     uint64_t declared;         // entries that the file says it stores
     uint64_t stored;           // entries met so far, counting the one being read
     uint64_t triangle_line[2]; // the latest line with an entry below, and above, the diagonal
@@ -210,7 +209,6 @@ static void read_sizes(reader *in)
     if (!next_line(in)) {
         hx_file_reject(in->file, "the file ends with no size line");
     }
-    in->size_line = hx_file_line_number(in->file);
     in->list.rows = read_size(in, "rows");
     in->list.cols = in->object == OBJECT_VECTOR ? 1 : read_size(in, "columns");
     if (in->symmetry != GENERAL && in->list.rows != in->list.cols) {
@@ -341,35 +339,46 @@ static void read_array(reader *in)
     }
 }
 
-static reader read_file(hx_arena *arena, hx_file *file)
+static reader read_header(hx_arena *arena, hx_file *file)
 {
     reader in = {.file = file, .list.arena = arena};
     read_banner(&in);
     read_sizes(&in);
-    if (in.format == FORMAT_ARRAY) {
-        read_array(&in);
-    } else {
-        read_coordinates(&in);
-    }
-    if (next_line(&in)) {
-        hx_file_reject(file, "%" PRIu64 " entries declared, but the file holds more", in.declared);
-    }
     return in;
+}
+
+static void read_entries(reader *in)
+{
+    if (in->format == FORMAT_ARRAY) {
+        read_array(in);
+    } else {
+        read_coordinates(in);
+    }
+    if (next_line(in)) {
+        hx_file_reject(in->file, "%" PRIu64 " entries declared, but the file holds more",
+                       in->declared);
+    }
+}
+
+static void check_dimensions(const reader *in)
+{
+    const uint64_t entries = in->symmetry == GENERAL ? in->declared : 2 * in->declared;
+    const uint64_t longest = FREE_DIMENSION + DIMENSION_PER_ENTRY * entries;
+    if (in->list.rows > longest || in->list.cols > longest) {
+        hx_file_reject(in->file,
+                       "%" PRIu32 " x %" PRIu32 " is too large for %" PRIu64 " entries: the limit "
+                       "on a dimension is %" PRIu64 " plus %" PRIu64 " for each entry; renumber "
+                       "the rows and columns that are in use",
+                       in->list.rows, in->list.cols, entries, FREE_DIMENSION, DIMENSION_PER_ENTRY);
+    }
 }
 
 host_csr spgemm_market_load(hx_arena *arena, const char *path)
 {
     hx_arena *scratch = hx_arena_new(arena);
-    reader in = read_file(scratch, hx_file_open(scratch, path));
-    const uint64_t longest = FREE_DIMENSION + DIMENSION_PER_ENTRY * in.list.count;
-    if (in.list.rows > longest || in.list.cols > longest) {
-        hx_file_reject_at(in.file, in.size_line,
-                          "%" PRIu32 " x %" PRIu32 " is too large for %zu entries: the limit on a "
-                          "dimension is %" PRIu64 " plus %" PRIu64 " for each entry; renumber the "
-                          "rows and columns that are in use",
-                          in.list.rows, in.list.cols, in.list.count, FREE_DIMENSION,
-                          DIMENSION_PER_ENTRY);
-    }
+    reader in = read_header(scratch, hx_file_open(scratch, path));
+    check_dimensions(&in);
+    read_entries(&in);
     const host_csr matrix = spgemm_csr_from_entries(arena, &in.list);
     hx_arena_free(scratch);
     return matrix;
@@ -409,7 +418,8 @@ static void print_statistics(const entry_list *list)
 
 void spgemm_market_inspect(hx_arena *arena, hx_file *file)
 {
-    reader in = read_file(arena, file);
+    reader in = read_header(arena, file);
+    read_entries(&in);
     const size_t expanded = in.list.count;
     spgemm_entries_merge(&in.list);
     printf("header=%s %s %s %s\n", objects[in.object], formats[in.format], fields[in.field],

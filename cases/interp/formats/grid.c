@@ -3,6 +3,7 @@
 
 #include "shared/npy.h"
 
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -17,9 +18,9 @@ typedef struct format {
 
 static const format npy_format = {.name = "npy", .read = interp_read_npy};
 static const format text_formats[] = {
-    {"cube", {".cube", ".cub"}, "OUTER LOOP", interp_read_cube},
-    {"dx", {".dx", ".dxbin"}, "gridpositions", interp_read_dx},
-    {"xsf", {".xsf", ".axsf"}, "BEGIN_BLOCK_DATAGRID", interp_read_xsf},
+    {"cube", {".cube", ".cub"}, "*OUTER[ \t]LOOP*", interp_read_cube},
+    {"dx", {".dx", ".dxbin"}, "*gridpositions*", interp_read_dx},
+    {"xsf", {".xsf", ".axsf"}, "*BEGIN_BLOCK_DATAGRID*", interp_read_xsf},
 };
 
 static const format *find_format(hx_file *file)
@@ -37,7 +38,7 @@ static const format *find_format(hx_file *file)
             hx_file_has_extension(file, candidate->extensions[1])) {
             return candidate;
         }
-        marked = strcasestr(top, candidate->mark) ? candidate : marked;
+        marked = fnmatch(candidate->mark, top, FNM_CASEFOLD) == 0 ? candidate : marked;
     }
     return marked;
 }
