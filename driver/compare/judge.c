@@ -2,6 +2,7 @@
 #include "comparison.h"
 #include "driver/base/error.h"
 #include "driver/results/folder.h"
+#include "driver/results/spelling.h"
 #include "statistics.h"
 
 #include <math.h>
@@ -129,11 +130,16 @@ static double measure_change(hx_arena *arena, pair *rows)
     return hypot(base.deviation, next.deviation);
 }
 
+// Either run may be a copy that a spreadsheet rounded.
 static bool is_one_measurement(const pair *rows)
 {
-    return rows->base->sample_count == rows->next->sample_count &&
-           memcmp(rows->base->samples, rows->next->samples,
-                  rows->base->sample_count * sizeof *rows->base->samples) == 0;
+    bool same = rows->base->sample_count == rows->next->sample_count;
+    for (size_t i = 0; same && i < rows->base->sample_count; i++) {
+        const double base = rows->base->samples[i];
+        const double next = rows->next->samples[i];
+        same = base == next || spelling_rounds_to(base, next) || spelling_rounds_to(next, base);
+    }
+    return same;
 }
 
 // Most rows of a device are unchanged or change alike, so their scatter shows the drift.

@@ -3,14 +3,13 @@
 
 #include "driver/base/arena.h"
 #include "driver/base/map.h"
+#include "spelling.h"
 #include "table.h"
 
 #include <harness/file.h>
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define ROUNDING_HINT "; if a spreadsheet rounded the numbers, save them with all their digits"
@@ -79,18 +78,8 @@ static bool rounds_to(const char *exact, const char *saved)
 {
     double before = 0;
     double after = 0;
-    if (hx_text_real(exact, &before) != HX_PARSED || hx_text_real(saved, &after) != HX_PARSED) {
-        return false;
-    }
-    // A spreadsheet's shortest format, 1.68E+07, has two decimals.
-    for (int decimals = 2; decimals <= 16; decimals++) {
-        char rounded[32];
-        snprintf(rounded, sizeof rounded, "%.*e", decimals, before);
-        if (strtod(rounded, NULL) == after) {
-            return true;
-        }
-    }
-    return false;
+    return hx_text_real(exact, &before) == HX_PARSED && hx_text_real(saved, &after) == HX_PARSED &&
+           spelling_rounds_to(before, after);
 }
 
 // The label's value for each parameter, or none unless each is the row's cell or rounds to it.

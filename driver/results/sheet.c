@@ -142,6 +142,27 @@ static bool read_line(reader *in)
     return true;
 }
 
+static const char *restore_cell(const reader *in, const spelling *found, const size_t row,
+                                const size_t column)
+{
+    const hx_table *table = in->table;
+    const char *cell = table->rows[row].cells[column];
+    const char *restored = spelling_restore(table->arena, found, cell);
+    const char *fault = NULL;
+    if (!restored) {
+        fault = "the other numbers do not show whether that mark is decimal or groups thousands; "
+                "save the file with one decimal mark and no thousands separator";
+    } else if (spelling_misread(found, cell)) {
+        fault = "most numbers have a decimal point: a spreadsheet took points for marks of "
+                "thousands, and changed values; import the original with English number formats";
+    }
+    if (fault) {
+        hx_file_reject_at(in->file, table_line(table, row), "%s is '%.40s', and %s",
+                          table->columns.items[column], cell, fault);
+    }
+    return restored;
+}
+
 static void restore_numbers(reader *in)
 {
     const hx_table *table = in->table;
@@ -153,16 +174,7 @@ static void restore_numbers(reader *in)
     }
     for (size_t row = 0; row < table->count; row++) {
         for (size_t i = 0; i < table->columns.count; i++) {
-            const char **cell = &table->rows[row].cells[i];
-            const char *restored = spelling_restore(table->arena, &found, *cell);
-            if (!restored) {
-                hx_file_reject_at(in->file, table_line(table, row),
-                                  "%s is '%s', and the other numbers do not show whether that "
-                                  "mark is decimal or groups thousands; save the file with one "
-                                  "decimal mark and no thousands separator",
-                                  table->columns.items[i], *cell);
-            }
-            *cell = restored;
+            table->rows[row].cells[i] = restore_cell(in, &found, row, i);
         }
     }
 }

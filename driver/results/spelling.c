@@ -3,6 +3,9 @@
 
 #include <harness/file.h>
 
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define DIGITS "0123456789"
@@ -82,4 +85,26 @@ const char *spelling_restore(hx_arena *arena, const spelling *file, const char *
         return mark ? respell(arena, cell, mark) : NULL;
     }
     return point || comma ? respell(arena, cell, point ? '.' : ',') : cell;
+}
+
+bool spelling_misread(const spelling *file, const char *cell)
+{
+    return file->points > file->commas && strchr(cell, 'E') && is_number(cell, ',') &&
+           !is_number(cell, '.');
+}
+
+bool spelling_rounds_to(const double exact, const double saved)
+{
+    if (!isfinite(saved) || !isfinite(exact) || saved == 0) {
+        return saved == exact;
+    }
+    // The fewest digits that spell `saved`, but no fewer than the shortest format has: 1.68E+07.
+    int decimals = 1;
+    char text[32];
+    do {
+        snprintf(text, sizeof text, "%.*e", ++decimals, saved);
+    } while (strtod(text, NULL) != saved);
+    const double unit = pow(10, (double)(strtol(strchr(text, 'e') + 1, NULL, 10) - decimals));
+    // Programs differ in how they round a tie, and keep no more than 15 digits.
+    return fabs(saved - exact) <= unit / 2 + 1e-14 * fabs(exact);
 }

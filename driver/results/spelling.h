@@ -15,5 +15,11 @@ void spelling_learn(spelling *file, const char *cell);
 // After all cells were learned. Text, and numbers as we write them, come back as they are. NULL for
 // a number such as 4.096, if the file does not settle which mark that is.
 const char *spelling_restore(hx_arena *arena, const spelling *file, const char *cell);
+// Whether the cell shows that a spreadsheet took our points for marks of thousands. It then keeps
+// most numbers as text, but reads 1.872e-05 as 1872e-05, and saves 1,87E-02.
+bool spelling_misread(const spelling *file, const char *cell);
+
+// Whether a spreadsheet may have saved `exact` as `saved`.
+bool spelling_rounds_to(double exact, double saved);
 
 #endif

@@ -56,11 +56,25 @@ const stored_case *stored_find(const stored_run *run, const char *name)
     return NULL;
 }
 
+// The parameters are known only by their place.
+static void require_order(const char *path, const hx_table *table)
+{
+    const strings *columns = table_columns(table);
+    static const char *const order[] = {"device", "variant", "status", "time_s"};
+    for (size_t i = 1; i < HX_COUNT(order); i++) {
+        if (strings_find(columns, order[i - 1]) > strings_find(columns, order[i])) {
+            hx_reject("%s: the columns were moved: '%s' must stand before '%s'", path, order[i - 1],
+                      order[i]);
+        }
+    }
+}
+
 static stored_case read_case(hx_arena *arena, const char *path, const char *name,
                              const sample_file *samples)
 {
     const hx_table *table = table_read(arena, path);
     table_require(table, path, "case,backend,device,variant,status,time_s,samples");
+    require_order(path, table);
     const strings parameters = table_parameters(table);
     const strings statuses = strings_split(arena, "ok,inexact,skipped,failed,crashed,timeout", ',');
     stored_row *rows = hx_alloc(arena, hx_table_rows(table), sizeof *rows);
