@@ -1,0 +1,5 @@
+tests += [
+  {'name': 'formats-limits', 'sources': files('test_limits.c')},
+  {'name': 'formats-stored', 'sources': files('test_stored.c')},
+  {'name': 'formats-text', 'sources': files('test_text.c')},
+]
