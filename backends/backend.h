@@ -50,8 +50,14 @@ typedef struct backend_table {
     void *(*texture_create)(backend_context *context, hx_arena *arena, const hx_texture_spec *spec,
                             const float *texels);
 
-    // Programs and kernels last as long as the context.
-    void *(*compile)(backend_context *context, const char *source);
+    // Programs and kernels last as long as the context. `inspected` is NULL, or the kernels that
+    // kernel_parameters will be asked for, ending with NULL. Those need not exist, nor have C
+    // linkage.
+    void *(*compile)(backend_context *context, const char *source, const char *const *inspected);
+    // Their types, such as "global const uint *, uint", in either language. NULL for no such
+    // kernel.
+    const char *(*kernel_parameters)(backend_context *context, hx_arena *arena, void *program,
+                                     const char *name);
     void *(*kernel_find)(backend_context *context, void *program, const char *name,
                          uint32_t *max_group_size);
     // Here an argument's `object` is the backend's own view or texture.
@@ -60,5 +66,8 @@ typedef struct backend_table {
 } backend_table;
 
 HX_API const backend_table hx_backend;
+
+// From the program: "FILE:LINE" for a line of a source, from the #line directives above it.
+HX_API const char *hx_source_locate(hx_arena *arena, const char *source, long wanted);
 
 #endif

@@ -31,7 +31,7 @@ if not cuda_found
 endif
 
 cudart_dep = cuda_libraries['cudart']
-nvrtc_dep = declare_dependency(dependencies: cuda_libraries['nvrtc'],
+nvrtc_dep = declare_dependency(dependencies: [cuda_libraries['nvrtc'], cc.find_library('stdc++')],
                                compile_args: '-DCUDA_INCLUDE_DIR="@0@"'.format(cuda_include))
 nvrtc_source = files('cuda/compile.c')
 modules += [{

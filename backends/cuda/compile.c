@@ -3,6 +3,12 @@
 
 #include <harness/file.h>
 #include <nvrtc.h>
+#include <stdlib.h>
+#include <string.h>
+
+// From the C++ runtime, whose header C cannot read.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+char *__cxa_demangle(const char *symbol, char *buffer, size_t *length, int *status);
 
 static void check(const nvrtcResult status)
 {
@@ -26,7 +32,65 @@ static void require_architecture(hx_arena *arena, const int sm)
             cuda_compiler_version(arena));
 }
 
-const void *cuda_compile(hx_arena *arena, const char *source, const int sm)
+// NVRTC tells only names, so a kernel's type is made part of one. `::name` finds the stand-in in
+// hx_absent only if the source declares no such name.
+static const char *with_inspection(hx_arena *arena, const char *source, const char *const *names)
+{
+    const char *stand_ins = "";
+    for (; *names; names++) {
+        stand_ins = hx_format(arena, "%s__global__ void %s(hx_none) {}\n", stand_ins, *names);
+    }
+    return hx_format(arena,
+                     "%s#line 1 \"the search for the kernels\"\n"
+                     "namespace hx_absent {\nstruct hx_none {};\n%s}\nusing namespace hx_absent;\n"
+                     "template <typename> __global__ void hx_signature() {}\n",
+                     source, stand_ins);
+}
+
+static const char *symbol_query(hx_arena *arena, const char *name)
+{
+    return hx_format(arena, "::%s", name);
+}
+
+static const char *type_query(hx_arena *arena, const char *name)
+{
+    return hx_format(arena, "hx_signature<decltype(::%s)>", name);
+}
+
+static void inspect(hx_arena *arena, nvrtcProgram program, const char *name, cuda_code *code)
+{
+    const char *symbol = NULL;
+    const char *type = NULL;
+    check(nvrtcGetLoweredName(program, symbol_query(arena, name), &symbol));
+    check(nvrtcGetLoweredName(program, type_query(arena, name), &type));
+    if (strstr(symbol, "hx_absent")) {
+        return;
+    }
+    // It reads "void hx_signature<void (TYPE, TYPE)>()".
+    char *text = __cxa_demangle(type, NULL, NULL, &(int){0});
+    if (!text) {
+        hx_fail("cannot read the parameters of %s from %s", name, type);
+    }
+    hx_arena_defer(arena, free, text);
+    *strrchr(text, '>') = '\0';
+    *strrchr(text, ')') = '\0';
+    code->kernels = hx_resize(arena, code->kernels, code->kernel_count + 1, sizeof *code->kernels);
+    code->kernels[code->kernel_count++] = (cuda_kernel){
+        hx_format(arena, "%s", name), hx_format(arena, "%s", symbol), strchr(text, '(') + 1};
+}
+
+const cuda_kernel *cuda_find_kernel(const cuda_code *code, const char *name)
+{
+    for (size_t i = 0; i < code->kernel_count; i++) {
+        if (strcmp(code->kernels[i].name, name) == 0) {
+            return &code->kernels[i];
+        }
+    }
+    return NULL;
+}
+
+cuda_code cuda_compile(hx_arena *arena, const char *source, const char *const *inspected,
+                       const int sm)
 {
     require_architecture(arena, sm);
     const char *options[16] = {"-I" CUDA_INCLUDE_DIR, "-I" CUDA_INCLUDE_DIR "/cccl"};
@@ -36,9 +100,19 @@ const void *cuda_compile(hx_arena *arena, const char *source, const int sm)
         options[count++] = word;
     }
 
+    // Warnings would push a user's first error out of the row's detail.
+    if (inspected) {
+        options[count++] = "-w";
+    }
+
     nvrtcProgram program = NULL;
     size_t bytes = 0;
-    check(nvrtcCreateProgram(&program, source, "kernel.cu", 0, NULL, NULL));
+    const char *text = inspected ? with_inspection(arena, source, inspected) : source;
+    check(nvrtcCreateProgram(&program, text, "kernel.cu", 0, NULL, NULL));
+    for (const char *const *name = inspected; name && *name; name++) {
+        check(nvrtcAddNameExpression(program, symbol_query(arena, *name)));
+        check(nvrtcAddNameExpression(program, type_query(arena, *name)));
+    }
     if (nvrtcCompileProgram(program, count, options) != NVRTC_SUCCESS) {
         check(nvrtcGetProgramLogSize(program, &bytes));
         char *log = hx_alloc(arena, bytes + 1, 1);
@@ -47,8 +121,12 @@ const void *cuda_compile(hx_arena *arena, const char *source, const int sm)
         hx_fail("the kernel does not compile with NVRTC:\n%s", log);
     }
     check(nvrtcGetCUBINSize(program, &bytes));
-    char *code = hx_alloc(arena, bytes, 1);
-    check(nvrtcGetCUBIN(program, code));
+    char *cubin = hx_alloc(arena, bytes, 1);
+    check(nvrtcGetCUBIN(program, cubin));
+    cuda_code code = {.cubin = cubin};
+    for (const char *const *name = inspected; name && *name; name++) {
+        inspect(arena, program, *name, &code);
+    }
     check(nvrtcDestroyProgram(&program));
     return code;
 }

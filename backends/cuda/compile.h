@@ -7,8 +7,23 @@
 // Multiply-adds fuse, as they do under OpenCL; nothing else is relaxed.
 #define CUDA_COMPILER_OPTIONS "-std=c++17 -default-device -lineinfo"
 
-// Machine code for compute capability `sm`, such as 90. Fails with the compiler's log.
-const void *cuda_compile(hx_arena *arena, const char *source, int sm);
+typedef struct cuda_kernel {
+    const char *name;
+    const char *symbol;     // mangled, unless it is extern "C"
+    const char *parameters; // their types, such as "float const*, unsigned int"
+} cuda_kernel;
+
+typedef struct cuda_code {
+    const void *cubin;
+    cuda_kernel *kernels; // those that were to be inspected, and exist
+    size_t kernel_count;
+} cuda_code;
+
+// Machine code for compute capability `sm`, such as 90. Fails with the compiler's log. `inspected`
+// is NULL, or names that end with NULL.
+cuda_code cuda_compile(hx_arena *arena, const char *source, const char *const *inspected, int sm);
+// NULL unless it was inspected and exists.
+const cuda_kernel *cuda_find_kernel(const cuda_code *code, const char *name);
 // Such as "13.0".
 const char *cuda_compiler_version(hx_arena *arena);
 

@@ -21,6 +21,11 @@ struct backend_context {
     void *staging; // pinned host memory
 };
 
+typedef struct loaded_code {
+    cuda_code code;
+    CUmodule module;
+} loaded_code;
+
 typedef struct texture {
     CUarray array;
     CUtexObject object;
@@ -316,19 +321,31 @@ static void *texture_create(backend_context *cu, hx_arena *arena, const hx_textu
     return made;
 }
 
-static void *compile(backend_context *cu, const char *source)
+static void *compile(backend_context *cu, const char *source, const char *const *inspected)
 {
-    CUmodule module = NULL;
-    CALL(cuModuleLoadData, &module,
-         cuda_compile(cu->arena, source, compute_capability(cu->device)));
-    return module;
+    loaded_code *loaded = hx_alloc(cu->arena, 1, sizeof *loaded);
+    loaded->code = cuda_compile(cu->arena, source, inspected, compute_capability(cu->device));
+    CALL(cuModuleLoadData, &loaded->module, loaded->code.cubin);
+    return loaded;
+}
+
+static const char *kernel_parameters(backend_context *cu, hx_arena *arena, void *program,
+                                     const char *name)
+{
+    (void)cu;
+    (void)arena;
+    const cuda_kernel *kernel = cuda_find_kernel(&((const loaded_code *)program)->code, name);
+    return kernel ? kernel->parameters : NULL;
 }
 
 static void *kernel_find(backend_context *cu, void *program, const char *name,
                          uint32_t *max_group_size)
 {
+    const loaded_code *loaded = program;
+    const cuda_kernel *inspected = cuda_find_kernel(&loaded->code, name);
     CUfunction function = NULL;
-    check(cuModuleGetFunction(&function, program, name), name);
+    check(cuModuleGetFunction(&function, loaded->module, inspected ? inspected->symbol : name),
+          name);
     int threads = 0;
     int declared = 0;
     CALL(cuFuncGetAttribute, &threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function);
@@ -384,6 +401,7 @@ const backend_table hx_backend = {
     .copy = copy_memory,
     .texture_create = texture_create,
     .compile = compile,
+    .kernel_parameters = kernel_parameters,
     .kernel_find = kernel_find,
     .launch = launch,
 };

@@ -40,22 +40,6 @@ void opencl_check(const cl_int status, const char *call)
     }
 }
 
-// "FILE:LINE" for a line of the assembled source, from the #line directives above it.
-static const char *locate(hx_arena *arena, const char *source, const long wanted)
-{
-    const char *file = "defines\"";
-    long line = 1;
-    for (long at = 1; at < wanted && strchr(source, '\n'); at++) {
-        line++;
-        if (strncmp(source, "#line ", strlen("#line ")) == 0 && strchr(source, '"')) {
-            line = strtol(source + strlen("#line "), NULL, 10);
-            file = strchr(source, '"') + 1;
-        }
-        source = strchr(source, '\n') + 1;
-    }
-    return hx_format(arena, "%.*s:%ld", (int)strcspn(file, "\""), file, line);
-}
-
 const char *opencl_locate_errors(hx_arena *arena, const char *log, const char *source)
 {
     static const char marker[] = "<kernel>:";
@@ -65,7 +49,7 @@ const char *opencl_locate_errors(hx_arena *arena, const char *log, const char *s
         char *rest = NULL;
         const long line = strtol(found + strlen(marker), &rest, 10);
         done = hx_format(arena, "%s%.*s%s", done, (int)(found - log), log,
-                         locate(arena, source, line));
+                         hx_source_locate(arena, source, line));
         log = rest;
     }
     return hx_format(arena, "%s%s", done, log);

@@ -228,14 +228,15 @@ static void *texture_create(backend_context *cl, hx_arena *arena, const hx_textu
     return made;
 }
 
-static void *compile(backend_context *cl, const char *source)
+static void *compile(backend_context *cl, const char *source, const char *const *inspected)
 {
     cl_int status = CL_SUCCESS;
     cl_program program = clCreateProgramWithSource(cl->context, 1, &source, NULL, &status);
     opencl_check(status, "clCreateProgramWithSource");
     const uint32_t ptx = opencl_ptx_version(cl->device);
     const char *options =
-        ptx ? hx_format(cl->arena, COMPILER_OPTIONS " -DHX_PTX -DHX_SM=%u", ptx) : COMPILER_OPTIONS;
+        hx_format(cl->arena, COMPILER_OPTIONS "%s%s", inspected ? " -cl-kernel-arg-info" : "",
+                  ptx ? hx_format(cl->arena, " -DHX_PTX -DHX_SM=%u", ptx) : "");
     status = clBuildProgram(program, 1, &cl->device, options, NULL, NULL);
     if (status != CL_SUCCESS) {
         size_t bytes = 0;
@@ -246,6 +247,53 @@ static void *compile(backend_context *cl, const char *source)
                 opencl_locate_errors(cl->arena, log, source));
     }
     return program;
+}
+
+static const char *describe_parameter(hx_arena *arena, cl_kernel kernel, const cl_uint index)
+{
+    cl_kernel_arg_address_qualifier space = 0;
+    cl_kernel_arg_type_qualifier qualifiers = 0;
+    size_t bytes = 0;
+    opencl_check(clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space,
+                                    &space, NULL),
+                 "clGetKernelArgInfo");
+    opencl_check(clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers,
+                                    &qualifiers, NULL),
+                 "clGetKernelArgInfo");
+    opencl_check(clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_NAME, 0, NULL, &bytes),
+                 "clGetKernelArgInfo");
+    char *type = hx_alloc(arena, bytes + 1, 1);
+    opencl_check(clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_NAME, bytes, type, NULL),
+                 "clGetKernelArgInfo");
+    if (space == CL_KERNEL_ARG_ADDRESS_PRIVATE) {
+        return type;
+    }
+    const bool constant =
+        space == CL_KERNEL_ARG_ADDRESS_CONSTANT || (qualifiers & CL_KERNEL_ARG_TYPE_CONST);
+    return hx_format(arena, "%s %s%s", space == CL_KERNEL_ARG_ADDRESS_LOCAL ? "local" : "global",
+                     constant ? "const " : "", type);
+}
+
+static const char *kernel_parameters(backend_context *cl, hx_arena *arena, void *program,
+                                     const char *name)
+{
+    (void)cl;
+    cl_int status = CL_SUCCESS;
+    cl_kernel kernel = clCreateKernel(program, name, &status);
+    if (status == CL_INVALID_KERNEL_NAME) {
+        return NULL;
+    }
+    opencl_check(status, name);
+    cl_uint count = 0;
+    opencl_check(clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL),
+                 "clGetKernelInfo");
+    const char *list = "";
+    for (cl_uint i = 0; i < count; i++) {
+        list =
+            hx_format(arena, "%s%s%s", list, i ? ", " : "", describe_parameter(arena, kernel, i));
+    }
+    clReleaseKernel(kernel);
+    return list;
 }
 
 static void *kernel_find(backend_context *cl, void *program, const char *name,
@@ -321,6 +369,7 @@ const backend_table hx_backend = {
     .copy = copy_memory,
     .texture_create = texture_create,
     .compile = compile,
+    .kernel_parameters = kernel_parameters,
     .kernel_find = kernel_find,
     .launch = launch,
 };

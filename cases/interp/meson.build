@@ -11,6 +11,7 @@ case_sources += files(
   'sampler.c',
   'schemes.c',
   'trial.c',
+  'user.c',
   'formats/basis.c',
   'formats/cube.c',
   'formats/dx.c',

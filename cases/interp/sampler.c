@@ -5,6 +5,9 @@
 
 // As in kernels/cell.cl.
 #define GROUP 128U
+// The arguments nx, ny and nz of a user's kernel.
+#define USER_SIZES(field)                                                                          \
+    hx_arg_u32((field)->size[0]), hx_arg_u32((field)->size[1]), hx_arg_u32((field)->size[2])
 
 static hx_arg size_argument(const interp_field *field)
 {
@@ -21,7 +24,7 @@ static size_t face_channels(const interp_field *field)
 
 static hx_arg upload(hx_device *device, const interp_field *field, interp_storage storage)
 {
-    if (storage == INTERP_BUFFER || storage == INTERP_PACKED_BUFFER) {
+    if (storage != INTERP_FILTERED_TEXTURE && storage != INTERP_UNFILTERED_TEXTURE) {
         return hx_arg_buffer(hx_buffer_from(device, field->texels, interp_field_bytes(field)));
     }
     const bool filtered = storage == INTERP_FILTERED_TEXTURE;
@@ -33,6 +36,14 @@ static hx_arg upload(hx_device *device, const interp_field *field, interp_storag
         .repeat = filtered && field->form.repeat,
     };
     return hx_arg_texture(hx_texture_from(device, &spec, field->texels));
+}
+
+static void add_packed_copy(interp_sampler *sampler, size_t bytes)
+{
+    sampler->faces = hx_buffer_new(sampler->device, bytes);
+    sampler->bytes += bytes;
+    interp_sampler_pack(sampler);
+    hx_device_finish(sampler->device);
 }
 
 interp_sampler interp_sampler_new(hx_device *device, const hx_variant *variant,
@@ -50,16 +61,40 @@ interp_sampler interp_sampler_new(hx_device *device, const hx_variant *variant,
     snprintf(name, sizeof name, "interp_%s", variant->name);
     sampler.kernel = hx_program_kernel(sampler.program, name);
     if (method->storage == INTERP_PACKED_BUFFER) {
-        sampler.faces = hx_buffer_new(device, face_channels(field) * 4 * sizeof(float));
-        sampler.bytes += hx_buffer_bytes(sampler.faces);
-        interp_sampler_pack(&sampler);
-        hx_device_finish(device);
+        add_packed_copy(&sampler, face_channels(field) * 4 * sizeof(float));
+    }
+    return sampler;
+}
+
+interp_sampler interp_sampler_of_user(hx_trial *trial, const interp_field *field)
+{
+    const interp_form form = field->form;
+    interp_sampler sampler = {
+        .device = hx_trial_device(trial), .field = field, .bytes = interp_field_bytes(field)};
+    sampler.user = hx_user_load(trial, "DIMS=%u CHANNELS=%u REPEAT=%d POINT=%s TEXEL=%s", form.dims,
+                                form.channels, form.repeat, form.dims == 3 ? "float4" : "float2",
+                                form.channels == 4 ? "float4" : "float");
+    sampler.texels = upload(sampler.device, field, INTERP_USER_BUFFER);
+    if (hx_user_has(sampler.user, "interp_pack")) {
+        const hx_arg sizes[] = {USER_SIZES(field)};
+        const uint64_t bytes =
+            hx_user_setting(sampler.user, "interp_pack", sizes, HX_COUNT(sizes), 0);
+        if (bytes == 0 || bytes > INT64_MAX) {
+            hx_reject("%s: interp_pack needs the macro PACKED_BYTES, the size of its copy",
+                      hx_trial_variant(trial)->source);
+        }
+        add_packed_copy(&sampler, bytes);
     }
     return sampler;
 }
 
 void interp_sampler_pack(const interp_sampler *sampler)
 {
+    if (sampler->user) {
+        HX_USER_LAUNCH(sampler->user, "interp_pack", sampler->texels, hx_arg_buffer(sampler->faces),
+                       USER_SIZES(sampler->field));
+        return;
+    }
     HX_LAUNCH(hx_program_kernel(sampler->program, "interp_pack"),
               hx_shape_cover(face_channels(sampler->field), GROUP), sampler->texels,
               size_argument(sampler->field), hx_arg_buffer(sampler->faces));
@@ -68,6 +103,13 @@ void interp_sampler_pack(const interp_sampler *sampler)
 void interp_sampler_launch(const interp_sampler *sampler, const hx_buffer *points, size_t count,
                            hx_buffer *values)
 {
+    if (sampler->user) {
+        HX_USER_LAUNCH(sampler->user, "interp",
+                       sampler->faces ? hx_arg_buffer(sampler->faces) : sampler->texels,
+                       hx_arg_buffer(points), hx_arg_buffer(values), hx_arg_u32((uint32_t)count),
+                       USER_SIZES(sampler->field));
+        return;
+    }
     const hx_arg args[] = {sampler->texels,       size_argument(sampler->field),
                            hx_arg_buffer(points), hx_arg_u32((uint32_t)count),
                            hx_arg_buffer(values), hx_arg_buffer(sampler->faces)};

@@ -4,11 +4,14 @@
 
 #include "schemes.h"
 
+#include <harness/user.h>
+
 typedef enum interp_storage {
     INTERP_FILTERED_TEXTURE,
     INTERP_UNFILTERED_TEXTURE,
     INTERP_BUFFER,
     INTERP_PACKED_BUFFER,
+    INTERP_USER_BUFFER, // plain, or packed by the user's own kernel
 } interp_storage;
 
 // A variant's `config`. Its kernel is interp_NAME in its `source`.
@@ -23,6 +26,7 @@ typedef struct interp_sampler {
     const interp_field *field;
     hx_program *program;
     hx_kernel *kernel;
+    hx_user *user;    // in place of those two, for a user's kernel
     hx_arg texels;    // the texture or the plain buffer
     hx_buffer *faces; // the packed copy, or NULL
     size_t bytes;     // that the field takes on the device
@@ -31,6 +35,7 @@ typedef struct interp_sampler {
 // Skips where the device lacks the images or the memory.
 interp_sampler interp_sampler_new(hx_device *device, const hx_variant *variant,
                                   const interp_field *field);
+interp_sampler interp_sampler_of_user(hx_trial *trial, const interp_field *field);
 // Fills the packed copy, as interp_sampler_new has done once.
 void interp_sampler_pack(const interp_sampler *sampler);
 void interp_sampler_launch(const interp_sampler *sampler, const hx_buffer *points, size_t count,

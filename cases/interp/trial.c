@@ -127,11 +127,10 @@ static void report_errors(hx_trial *trial, const job *self)
     hx_trial_metric(trial, "force_rms_error", force.rms);
 }
 
-void interp_trial_run(hx_trial *trial, const void *prepared)
+void interp_trial_run_method(hx_trial *trial, const void *prepared, const interp_method *method)
 {
     const interp_problem *problem = prepared;
     const interp_field *field = &problem->field;
-    const interp_method *method = hx_trial_variant(trial)->config;
     hx_device *device = hx_trial_device(trial);
     // The figures show one field, and its curves outweigh all the other rows.
     const bool draw = hx_point_index(hx_trial_point(trial)) == 0;
@@ -142,7 +141,9 @@ void interp_trial_run(hx_trial *trial, const void *prepared)
     if (method->coarse) {
         study_filter(trial, field->form, draw);
     }
-    self.sampler = interp_sampler_new(device, hx_trial_variant(trial), field);
+    self.sampler = method->storage == INTERP_USER_BUFFER
+                       ? interp_sampler_of_user(trial, field)
+                       : interp_sampler_new(device, hx_trial_variant(trial), field);
     self.points =
         hx_buffer_from(device, problem->points.coordinates, interp_points_bytes(&problem->points));
     self.values =
@@ -170,6 +171,15 @@ void interp_trial_run(hx_trial *trial, const void *prepared)
     }
     if (self.sampler.faces) {
         const hx_work packing = {.state = &self, .run = pack};
-        hx_trial_metric(trial, "pack_s", hx_trial_profile(trial, &packing)->seconds);
+        double pack_seconds = 0;
+        for (const hx_kernel_time *each = hx_trial_profile(trial, &packing); each->kernel; each++) {
+            pack_seconds += each->seconds;
+        }
+        hx_trial_metric(trial, "pack_s", pack_seconds);
     }
+}
+
+void interp_trial_run(hx_trial *trial, const void *prepared)
+{
+    interp_trial_run_method(trial, prepared, hx_trial_variant(trial)->config);
 }

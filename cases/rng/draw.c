@@ -45,7 +45,7 @@ static hx_program *load_program(hx_device *device, const rng_generator *generato
 }
 
 // The kernel is not told that the ranges repeat: each thread reads its own, as a user's would.
-static hx_buffer *upload_bounds(hx_trial *trial, const rng_input *input)
+hx_buffer *rng_upload_bounds(hx_trial *trial, const rng_input *input)
 {
     const size_t count = input->range_count > 1 ? input->team.threads : 1;
     uint32_t(*bounds)[2] = hx_alloc(hx_trial_arena(trial), count, sizeof *bounds);
@@ -68,7 +68,7 @@ static job job_new(hx_trial *trial, const rng_input *input, const rng_mapping ma
         .mapping = mapping,
         .draw = hx_program_kernel(program, "rng_draw"),
         .out = hx_buffer_output(device, input->layout.n * sizeof(uint32_t)),
-        .bounds = upload_bounds(trial, input),
+        .bounds = rng_upload_bounds(trial, input),
     };
     if (generator->state_bytes > 0) {
         work.set_up = hx_program_kernel(program, "rng_set_up");

@@ -12,6 +12,7 @@ case_sources += files(
   'sample.c',
   'stream.c',
   'study.c',
+  'user.c',
 )
 
 curand_dep = dependency('', required: false)

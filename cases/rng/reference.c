@@ -66,7 +66,8 @@ static difference check_tile(const rng_input *input, const rng_mapping mapping,
     return found;
 }
 
-void rng_reference_check(const rng_input *input, const rng_mapping mapping, const uint32_t *actual)
+void rng_reference_check_as(const char *context, const rng_input *input, const rng_mapping mapping,
+                            const uint32_t *actual)
 {
     difference first = {.index = UINT64_MAX};
 #pragma omp parallel for schedule(guided)
@@ -80,9 +81,14 @@ void rng_reference_check(const rng_input *input, const rng_mapping mapping, cons
     if (first.index != UINT64_MAX) {
         const uint32_t bits = actual[first.index];
         const int64_t value = input->ranges[0].min < 0 ? (int64_t)(int32_t)bits : (int64_t)bits;
-        hx_fail("out[%" PRIu64 "], draw %" PRIu64 " of thread %" PRIu32 ": expected %" PRId64
+        hx_fail("%sout[%" PRIu64 "], draw %" PRIu64 " of thread %" PRIu32 ": expected %" PRId64
                 ", actual %" PRId64 "%s",
-                first.index, first.draw, first.thread, first.expected, value,
+                context, first.index, first.draw, first.thread, first.expected, value,
                 bits == HX_POISON ? " (never written)" : "");
     }
+}
+
+void rng_reference_check(const rng_input *input, const rng_mapping mapping, const uint32_t *actual)
+{
+    rng_reference_check_as("", input, mapping, actual);
 }

@@ -38,6 +38,7 @@ static const char *const full_sweeps[] = {
     NULL,
 };
 
+// The first six are in the order of rng_mapping.
 static const hx_variant variants[] = {
     {"float-recipe", "a float in (0, 1] times max - min + 0.999999, plus min, truncated", KERNELS,
      HX_ON_DEVICE, rng_run_mapping, &(const rng_mapping){RNG_FLOAT_RECIPE}},

@@ -11,6 +11,7 @@ case_sources += files(
   'reference.c',
   'remark.c',
   'study.c',
+  'user.c',
 )
 
 nvcc_modules += [{'name': 'scatter-cub', 'source': files('cub.cu')}]

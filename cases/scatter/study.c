@@ -2,7 +2,6 @@
 // updates, rounding and repeatability.
 #include "study.h"
 
-#include "engine.h"
 #include "judge.h"
 
 #include <inttypes.h>
@@ -188,13 +187,10 @@ static double least_bytes(const scatter_problem *problem)
                     problem->bins * value_bytes);
 }
 
-void scatter_study(hx_trial *trial, const void *prepared)
+void scatter_study_method(hx_trial *trial, const scatter_problem *problem,
+                          const scatter_method *method)
 {
-    study s = {
-        .trial = trial,
-        .method = hx_trial_variant(trial)->config,
-        .problem = *(const scatter_problem *)prepared,
-    };
+    study s = {.trial = trial, .method = method, .problem = *problem};
     if (s.method->racy) {
         hx_trial_inexact(trial);
     }
@@ -221,4 +217,9 @@ void scatter_study(hx_trial *trial, const void *prepared)
     hx_trial_metric(trial, "scratch_bytes", (double)hx_device_peak_scratch_bytes(s.engine.device));
     const double bytes = least_bytes(&s.problem);
     hx_trial_metric(trial, "bandwidth_share", bytes / seconds / hx_trial_copy_bandwidth(trial));
+}
+
+void scatter_study(hx_trial *trial, const void *prepared)
+{
+    scatter_study_method(trial, prepared, hx_trial_variant(trial)->config);
 }

@@ -8,6 +8,7 @@ case_sources += files(
   'reference.c',
   'report.c',
   'run.c',
+  'user.c',
 )
 
 subdir('auto')

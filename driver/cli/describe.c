@@ -1,9 +1,11 @@
 // The commands that only describe: cases, devices and inspect.
 #include "cli.h"
 
+#include "driver/base/case_files.h"
 #include "driver/base/error.h"
 #include "driver/plan/discover.h"
 #include "driver/report/grid.h"
+#include "driver/user/user.h"
 
 #include <inttypes.h>
 
@@ -32,7 +34,8 @@ static void print_variants(hx_arena *arena, const hx_case *study)
                            places[variant->place],
                            strings_contain(&baselines, variant->name) ? " [baseline]" : ""));
         if (variant->source) {
-            add_line(&table, "", hx_format(arena, "in %s", variant->source));
+            const char *source = case_kernel_shown(arena, study->name, variant->source);
+            add_line(&table, "", hx_format(arena, "in %s", source));
         }
     }
     print_section("variants", &table);
@@ -91,6 +94,7 @@ static void print_case(hx_arena *arena, const hx_case *study)
     if (study->input) {
         printf("\n--input reads %s\n", study->input->formats);
     }
+    user_print_contract(arena, study);
 }
 
 int command_cases(hx_arena *arena, const catalog *known, const request *asked)

@@ -2,7 +2,9 @@
 #include "cli.h"
 
 #include "driver/base/error.h"
+#include "driver/results/loaded.h"
 #include "driver/results/provenance.h"
+#include "driver/user/user.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -22,7 +24,7 @@ static const command commands[] = {
     {"inspect", "inspect FILE", 1, 1, command_inspect},
     {"plot", "plot DIR", 1, 1, command_plot},
     {"report", "report DIR", 1, 1, command_report},
-    {"reproduce", "reproduce [OPTIONS]", 0, 0, command_reproduce},
+    {"reproduce", "reproduce [CASE...] [OPTIONS]", 0, SIZE_MAX, command_reproduce},
     {"compare", "compare BASE NEW", 2, 2, command_compare},
     {"merge", "merge DIR... [--out DIR]", 1, SIZE_MAX, command_merge},
     {"new", "new NAME [--out DIR]", 1, 1, command_new},
@@ -38,17 +40,24 @@ static int dispatch(hx_arena *arena, const request *asked)
         fputs(options_help, asked->help ? stdout : stderr);
         return asked->help ? EXIT_FINE : EXIT_BAD_USAGE;
     }
-    const catalog known = catalog_open(arena, &asked->loads);
+    catalog known = catalog_open(arena, &asked->loads);
     const size_t words = asked->words.count - 1;
     for (const command *each = commands; each < commands + HX_COUNT(commands); each++) {
         if (strcmp(each->name, asked->words.items[0]) == 0) {
             if (words < each->min_words || words > each->max_words) {
                 hx_reject("usage: harness %s", each->usage);
             }
+            const bool reads_runs = each->run == command_plot || each->run == command_report ||
+                                    each->run == command_merge;
+            for (size_t i = 1; reads_runs && i <= words; i++) {
+                loaded_recall(arena, &known, asked->words.items[i]);
+            }
             return each->run(arena, &known, asked);
         }
     }
-    return command_run(arena, &known, asked);
+    request run = *asked;
+    user_add_kernels(arena, &known, &run);
+    return command_run(arena, &known, &run);
 }
 
 int main(int argc, char **argv)

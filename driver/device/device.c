@@ -40,6 +40,11 @@ void device_begin_trial(hx_device *device)
     device->table->activate(device->context);
 }
 
+void device_name_case(hx_device *device, const char *name)
+{
+    device->trial.case_name = name;
+}
+
 void device_end_trial(hx_device *device)
 {
     hx_device_finish(device);

@@ -21,6 +21,15 @@ void device_wait(hx_device *device);
 // All that is created between these two is released by the second.
 void device_begin_trial(hx_device *device);
 void device_end_trial(hx_device *device);
+// Tells hx_program_load whose files it loads, until the trial ends.
+void device_name_case(hx_device *device, const char *name);
+
+// Compiles a whole text, once. `inspected` lists the kernels, if it has them, whose parameters will
+// be asked for; it ends with NULL.
+hx_program *device_compile(hx_device *device, const char *name, const char *source,
+                           const char *const *inspected);
+// The types of such a kernel's parameters, as the backend lists them. NULL if there is no kernel.
+const char *device_kernel_parameters(const hx_program *program, const char *name);
 
 // Before each run: returns scratch to the pool and, if asked, poisons it and the outputs.
 void device_begin_run(hx_device *device, bool poison);

@@ -14,7 +14,8 @@ struct hx_device {
     size_t guard_bytes;   // on each side of a buffer
 
     struct {
-        uint64_t number; // counts trials from 1
+        uint64_t number;       // counts trials from 1
+        const char *case_name; // whose folder holds the kernels; NULL for ours
         hx_arena *arena;
         hx_buffer *buffers;
         uint32_t buffers_made;
@@ -35,7 +36,5 @@ struct hx_texture {
 void buffers_destroy_all(hx_device *device);
 // The buffer's handle for a launch on `device`.
 const void *buffer_view(const hx_buffer *buffer, const hx_device *device);
-// The prelude and the file as one text, after the defines, with includes expanded.
-const char *source_assemble(hx_arena *arena, const char *path, const char *defines);
 
 #endif

@@ -2,16 +2,18 @@
 #include "internal.h"
 
 #include "driver/base/arena.h"
+#include "driver/base/case_files.h"
 #include "driver/base/host.h"
+#include "source.h"
 
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 
 struct hx_program {
     hx_device *device;
     hx_program *next;
-    const char *path;
-    const char *defines;
+    const char *key; // its path and defines, or else its whole text
     void *handle;
     hx_kernel *kernels;
     double compile_seconds;
@@ -26,17 +28,30 @@ struct hx_kernel {
     uint32_t max_group_size;
 };
 
-static hx_program *compile(hx_device *device, const char *path, const char *defines)
+static hx_program *find_compiled(hx_device *device, const char *key)
 {
+    hx_program *program = device->programs;
+    while (program && strcmp(program->key, key) != 0) {
+        program = program->next;
+    }
+    if (program && program->last_trial != device->trial.number) {
+        program->last_trial = device->trial.number;
+        device->trial.reused_compile_seconds += program->compile_seconds;
+    }
+    return program;
+}
+
+static hx_program *compile(hx_device *device, const char *key, const char *name, const char *source,
+                           const char *const *inspected)
+{
+    source_dump(device->trial.arena, name, source);
     const double start = host_seconds();
-    void *handle = device->table->compile(device->context,
-                                          source_assemble(device->trial.arena, path, defines));
+    void *handle = device->table->compile(device->context, source, inspected);
     hx_program *program = hx_alloc(device->arena, 1, sizeof *program);
     *program = (hx_program){
         .device = device,
         .next = device->programs,
-        .path = hx_format(device->arena, "%s", path),
-        .defines = hx_format(device->arena, "%s", defines),
+        .key = hx_format(device->arena, "%s", key),
         .handle = handle,
         .compile_seconds = host_seconds() - start,
         .last_trial = device->trial.number,
@@ -47,21 +62,41 @@ static hx_program *compile(hx_device *device, const char *path, const char *defi
 
 hx_program *hx_program_load(hx_device *device, const char *path, const char *defines_format, ...)
 {
+    hx_arena *arena = device->trial.arena;
     va_list arguments;
     va_start(arguments, defines_format);
-    const char *defines = arena_vformat(device->trial.arena, defines_format, arguments);
+    const char *defines = arena_vformat(arena, defines_format, arguments);
     va_end(arguments);
 
-    for (hx_program *program = device->programs; program; program = program->next) {
-        if (strcmp(program->path, path) == 0 && strcmp(program->defines, defines) == 0) {
-            if (program->last_trial != device->trial.number) {
-                program->last_trial = device->trial.number;
-                device->trial.reused_compile_seconds += program->compile_seconds;
-            }
-            return program;
-        }
+    const char *key = hx_format(arena, "%s\n%s", path, defines);
+    hx_program *program = find_compiled(device, key);
+    if (program) {
+        return program;
     }
-    return compile(device, path, defines);
+    const char *name = case_kernel_shown(arena, device->trial.case_name, path);
+    const char *absolute = case_kernel_path(arena, device->trial.case_name, path);
+    if (access(absolute, R_OK) != 0) {
+        hx_fail("the kernel file %s is missing", name);
+    }
+    builder source = {.arena = arena};
+    source_add_defines(&source, defines);
+    source_add_prelude(&source, "prelude.cl");
+    source_add_file(&source, name, absolute);
+    return compile(device, key, path, source.text, NULL);
+}
+
+hx_program *device_compile(hx_device *device, const char *name, const char *source,
+                           const char *const *inspected)
+{
+    hx_program *program = find_compiled(device, source);
+    return program ? program : compile(device, source, name, source, inspected);
+}
+
+const char *device_kernel_parameters(const hx_program *program, const char *name)
+{
+    const hx_device *device = program->device;
+    return device->table->kernel_parameters(device->context, device->trial.arena, program->handle,
+                                            name);
 }
 
 double device_reused_compile_seconds(const hx_device *device)

@@ -1,108 +1,204 @@
 // Assembles a kernel's source as one text. Includes are expanded here, because OpenCL drivers key
 // their caches on the text that they are given and would miss a change in an included file.
-#include "internal.h"
+#include "source.h"
 
+#include "backends/backend.h"
 #include "driver/base/install.h"
-#include "driver/base/list.h"
+
+#include <harness/file.h>
 
 #include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 enum {
-    MAX_DEPTH = 16
+    MAX_DEPTH = 16,
+    MAX_SOURCE_BYTES = 16 << 20,
 };
 
-// The name in `#include "name"`, or NULL for any other line.
-static const char *included_name(hx_arena *arena, const char *line)
+typedef struct source_file {
+    const char *name;
+    const char *path;
+    const struct source_file *includer; // NULL for the outermost
+    int depth;
+    uint64_t identity; // the same by whatever path it is reached
+} source_file;
+
+static uint64_t hash_text(const char *text)
 {
-    static const char directive[] = "#include \"";
+    uint64_t hash = 0;
+    for (; *text; text++) {
+        hash = hx_random(hash, (unsigned char)*text);
+    }
+    return hash;
+}
+
+// The text after `#directive`, or NULL for any other line.
+static const char *after_directive(const char *line, const char *directive)
+{
     line += strspn(line, " \t");
+    if (*line != '#') {
+        return NULL;
+    }
+    line += 1 + strspn(line + 1, " \t");
     if (strncmp(line, directive, strlen(directive)) != 0) {
         return NULL;
     }
     line += strlen(directive);
-    return hx_format(arena, "%.*s", (int)strcspn(line, "\""), line);
+    return line + strspn(line, " \t");
 }
 
-static bool exists(hx_arena *arena, const char *path)
+const char *source_included_name(hx_arena *arena, const char *line, const char bracket)
 {
-    return access(install_data_path(arena, path), R_OK) == 0;
+    const char *rest = after_directive(line, "include");
+    return rest && *rest == bracket
+               ? hx_format(arena, "%.*s", (int)strcspn(rest + 1, "\">"), rest + 1)
+               : NULL;
 }
 
-static const char *resolve(hx_arena *arena, const char *including, const char *name)
+static const char *beside(hx_arena *arena, const char *path, const char *name)
 {
-    const char *slash = strrchr(including, '/');
-    const char *beside =
-        hx_format(arena, "%.*s%s", slash ? (int)(slash + 1 - including) : 0, including, name);
-    return exists(arena, beside) ? beside : name;
+    const char *slash = name[0] == '/' ? NULL : strrchr(path, '/');
+    return hx_format(arena, "%.*s%s", slash ? (int)(slash + 1 - path) : 0, path, name);
+}
+
+static uint64_t identify(const char *path)
+{
+    char absolute[PATH_MAX];
+    return hash_text(realpath(path, absolute) ? absolute : path);
+}
+
+// A file that is not found is left to the compiler, since its branch may be skipped.
+static bool resolve(hx_arena *arena, const source_file *includer, const char *name,
+                    source_file *found)
+{
+    *found = (source_file){beside(arena, includer->name, name), beside(arena, includer->path, name),
+                           includer, includer->depth + 1, 0};
+    if (access(found->path, F_OK) != 0) {
+        found->name = name;
+        found->path = install_data_path(arena, name);
+    }
+    found->identity = identify(found->path);
+    return access(found->path, F_OK) == 0;
+}
+
+static bool includes_itself(const source_file *file)
+{
+    const source_file *outer = file->includer;
+    while (outer && outer->identity != file->identity) {
+        outer = outer->includer;
+    }
+    return outer != NULL;
+}
+
+static void mark_line(builder *source, const uint64_t line, const char *name)
+{
+    char *quotable = hx_format(source->arena, "%s", name);
+    for (char *c = quotable; (c = strpbrk(c, "\"\\\r\n"));) {
+        *c = '_';
+    }
+    builder_add(source, hx_format(source->arena, "#line %" PRIu64 " \"%s\"\n", line, quotable));
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_DEPTH
-static void expand(builder *source, const char *path, const int depth)
+static void expand(builder *source, const source_file *from, strings *paths)
 {
     hx_arena *arena = source->arena;
-    if (!exists(arena, path)) {
-        hx_fail("the kernel file %s is missing", path);
-    }
-    if (depth > MAX_DEPTH) {
-        hx_fail("%s: includes nest more than %d deep", path, MAX_DEPTH);
-    }
-    hx_file *file = hx_file_open(arena, install_data_path(arena, path));
-    builder_add(source, hx_format(arena, "#line 1 \"%s\"\n", path));
-    bool resumed = false;
+    hx_arena *reading = hx_arena_new(arena);
+    hx_file *file = hx_file_open(reading, from->path);
+    strings_intern(arena, paths, from->path);
+    mark_line(source, 1, from->name);
+    bool shifted = false;
+    bool once = false;
     for (const char *line; (line = hx_file_line(file));) {
-        const char *name = included_name(arena, line);
-        if (name) {
-            expand(source, resolve(arena, path, name), depth + 1);
-            resumed = true;
+        if (from->depth > MAX_DEPTH || source->length > MAX_SOURCE_BYTES) {
+            hx_file_reject(file, "a kernel has at most %d MiB, with includes at most %d deep",
+                           MAX_SOURCE_BYTES >> 20, MAX_DEPTH);
+        }
+        const size_t before = source->length;
+        const char *name = source_included_name(arena, line, '"');
+        const char *pragma = after_directive(line, "pragma");
+        source_file included;
+        if (name && resolve(arena, from, name, &included)) {
+            if (!includes_itself(&included)) {
+                expand(source, &included, paths);
+            }
+        } else if (pragma && strncmp(pragma, "once", strlen("once")) == 0 && !once) {
+            once = true;
+            builder_add(source, hx_format(arena, "#ifndef HX_%" PRIX64 "\n#define HX_%" PRIX64 "\n",
+                                          from->identity, from->identity));
         } else {
             builder_add(source, line);
             builder_add(source, "\n");
         }
         // An include in a skipped branch shifts the count too, and hides its own correction.
-        if (name || (resumed && (strcmp(line, "#else") == 0 || strcmp(line, "#endif") == 0))) {
-            builder_add(source, hx_format(arena, "#line %" PRIu64 " \"%s\"\n",
-                                          hx_file_line_number(file) + 1, path));
+        const bool replaced = name || source->length != before + strlen(line) + 1;
+        const bool branch = after_directive(line, "el") || after_directive(line, "endif");
+        shifted = shifted || replaced;
+        if (replaced || (shifted && branch && line[strlen(line) - 1] != '\\')) {
+            mark_line(source, hx_file_line_number(file) + 1, from->name);
         }
     }
+    builder_add(source, once ? "#endif\n" : "");
+    hx_arena_free(reading);
 }
 
-// Under HARNESS_DUMP_KERNELS=FOLDER, keeps the text for other compilers and tools.
-static void dump(hx_arena *arena, const char *path, const builder *source)
+strings source_add_file(builder *source, const char *name, const char *path)
 {
-    const char *folder = getenv("HARNESS_DUMP_KERNELS");
-    if (!folder) {
-        return;
-    }
-    uint64_t hash = 0;
-    for (size_t i = 0; i < source->length; i++) {
-        hash = hx_random(hash, (unsigned char)source->text[i]);
-    }
-    const strings parts = strings_split(arena, path, '/');
-    const char *target = hx_format(arena, "%s/%08" PRIx32 "-%s", folder, (uint32_t)hash,
-                                   strings_join(arena, &parts, "-"));
-    FILE *file = fopen(target, "we");
-    const bool written = file && fputs(source->text, file) >= 0;
-    if (!file || fclose(file) != 0 || !written) {
-        hx_fail("cannot write %s", target);
-    }
+    strings paths = {0};
+    expand(source, &(source_file){.name = name, .path = path, .identity = identify(path)}, &paths);
+    return paths;
 }
 
-const char *source_assemble(hx_arena *arena, const char *path, const char *defines)
+void source_add_prelude(builder *source, const char *name)
 {
-    builder source = {.arena = arena};
-    char *rest = hx_format(arena, "%s", defines);
+    const char *path = hx_format(source->arena, "backends/kernels/%s", name);
+    source_add_file(source, path, install_data_path(source->arena, path));
+}
+
+void source_add_defines(builder *source, const char *defines)
+{
+    char *rest = hx_format(source->arena, "%s", defines);
     for (char *name; (name = hx_text_word(&rest));) {
         char *equals = strchr(name, '=');
         if (equals) {
             *equals = '\0';
         }
-        builder_add(&source, hx_format(arena, "#define %s %s\n", name, equals ? equals + 1 : "1"));
+        builder_add(source,
+                    hx_format(source->arena, "#define %s %s\n", name, equals ? equals + 1 : "1"));
     }
-    expand(&source, "backends/kernels/prelude.cl", 0);
-    expand(&source, path, 0);
-    dump(arena, path, &source);
-    return source.text;
+}
+
+void source_dump(hx_arena *arena, const char *name, const char *text)
+{
+    const char *folder = getenv("HARNESS_DUMP_KERNELS");
+    if (!folder) {
+        return;
+    }
+    const strings parts = strings_split(arena, name, '/');
+    const char *target = hx_format(arena, "%s/%08" PRIx32 "-%s", folder, (uint32_t)hash_text(text),
+                                   strings_join(arena, &parts, "-"));
+    FILE *file = fopen(target, "we");
+    const bool written = file && fputs(text, file) >= 0;
+    if (!file || fclose(file) != 0 || !written) {
+        hx_fail("cannot write %s", target);
+    }
+}
+
+const char *hx_source_locate(hx_arena *arena, const char *source, const long wanted)
+{
+    const char *file = "defines\"";
+    long line = 1;
+    for (long at = 1; at < wanted && strchr(source, '\n'); at++) {
+        line++;
+        if (strncmp(source, "#line ", strlen("#line ")) == 0 && strchr(source, '"')) {
+            line = strtol(source + strlen("#line "), NULL, 10);
+            file = strchr(source, '"') + 1;
+        }
+        source = strchr(source, '\n') + 1;
+    }
+    return hx_format(arena, "%.*s:%ld", (int)strcspn(file, "\""), file, line);
 }

@@ -1,10 +1,11 @@
 // Picks the fastest acceptable variant at each point, and says in a sentence what to use.
 #include "advice.h"
 
-#include "driver/base/install.h"
+#include "driver/base/case_files.h"
 #include "driver/query/ini.h"
 #include "driver/query/query.h"
 #include "driver/results/folder.h"
+#include "driver/user/user.h"
 
 #include <math.h>
 #include <string.h>
@@ -26,6 +27,8 @@ typedef struct standing {
     double uses; // after which its conversion has paid, at the worst point
     strings rivals;
     strings tied;
+    const char *file; // of a user's kernel, or NULL
+    size_t faults;    // rows that failed, crashed or timed out, other than for a bad input
 } standing;
 
 typedef struct adviser {
@@ -59,9 +62,21 @@ static bool rule_holds(const adviser *self, const char *key, const size_t row)
     return query_matches(self->arena, self->rows, row, ini_value(self->rules, key, ""));
 }
 
+static standing *standing_of(const adviser *self, const size_t row)
+{
+    return &self->standings[strings_find(&self->names, hx_table_text(self->rows, row, "variant"))];
+}
+
+// A race or an overrun shows at some points only, and nothing else vouches for a user's kernel.
+static bool is_distrusted(const standing *own)
+{
+    return own->file && own->faults;
+}
+
 static bool is_candidate(const adviser *self, const size_t row)
 {
-    return hx_table_is(self->rows, row, "status", "ok") && rule_holds(self, "candidates", row);
+    return hx_table_is(self->rows, row, "status", "ok") && !is_distrusted(standing_of(self, row)) &&
+           rule_holds(self, "candidates", row);
 }
 
 static bool is_acceptable(const adviser *self, const size_t row)
@@ -100,8 +115,7 @@ static size_t fastest(const adviser *self, const size_t first, const size_t end,
 
 static void credit(adviser *self, const size_t row, const size_t rival, const bool has_rival)
 {
-    const size_t index = strings_find(&self->names, hx_table_text(self->rows, row, "variant"));
-    standing *own = &self->standings[index];
+    standing *own = standing_of(self, row);
     own->error = fmax(own->points ? own->error : (double)NAN, error_of(self, row));
     own->memory = fmax(own->points ? own->memory : (double)NAN, rule_value(self, "memory", row));
     own->points++;
@@ -143,7 +157,62 @@ static void judge_point(adviser *self, const size_t first, const size_t end)
     }
 }
 
+// NULL for a user's kernel, which a later command does not know at all.
+static const hx_variant *own_variant(const hx_case *study, const char *name)
+{
+    for (const hx_variant *variant = study->variants; variant->name; variant++) {
+        if (strcmp(variant->name, name) == 0) {
+            return user_owns(variant) ? NULL : variant;
+        }
+    }
+    return NULL;
+}
+
+// A bad input gives the case's own variants the same row.
+static bool input_is_at_fault(const adviser *self, const size_t first, const size_t end,
+                              const size_t row)
+{
+    const char *detail = hx_table_text(self->rows, row, "detail");
+    for (size_t other = first; other < end; other++) {
+        if (!isnan(hx_table_number(self->rows, other, "time_s"))) {
+            return false;
+        }
+    }
+    for (size_t other = first; other < end; other++) {
+        if (hx_table_is(self->rows, other, "detail", detail) &&
+            own_variant(self->study, hx_table_text(self->rows, other, "variant"))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void find_faults(adviser *self, const size_t first, const size_t end)
+{
+    for (size_t row = first; row < end; row++) {
+        standing *own = standing_of(self, row);
+        const char *file = hx_table_text(self->rows, row, USER_FILE_COLUMN);
+        if (file[0] && !own_variant(self->study, hx_table_text(self->rows, row, "variant"))) {
+            own->file = file;
+        }
+        own->faults += isnan(hx_table_number(self->rows, row, "time_s")) &&
+                       !hx_table_is(self->rows, row, "status", "skipped") &&
+                       !input_is_at_fault(self, first, end, row);
+    }
+}
+
 // A run writes each point's rows together.
+static void for_each_point(adviser *self, void (*visit)(adviser *, size_t, size_t))
+{
+    const size_t count = hx_table_rows(self->rows);
+    for (size_t first = 0, end; first < count; first = end) {
+        for (end = first + 1; end < count && table_same_point(self->rows, first, end);) {
+            end++;
+        }
+        visit(self, first, end);
+    }
+}
+
 static void judge_points(void *argument)
 {
     adviser *self = argument;
@@ -156,22 +225,16 @@ static void judge_points(void *argument)
         strings_intern(self->arena, &self->names, hx_table_text(self->rows, row, "variant"));
     }
     self->standings = hx_alloc(self->arena, self->names.count, sizeof *self->standings);
-    for (size_t first = 0, end; first < count; first = end) {
-        for (end = first + 1; end < count && table_same_point(self->rows, first, end);) {
-            end++;
-        }
-        judge_point(self, first, end);
-    }
+    for_each_point(self, find_faults);
+    for_each_point(self, judge_point);
 }
 
-static const char *source_of(const hx_case *study, const char *name)
+static const char *source_of(const adviser *self, const size_t index)
 {
-    for (const hx_variant *variant = study->variants; variant->name; variant++) {
-        if (strcmp(variant->name, name) == 0) {
-            return variant->source;
-        }
-    }
-    return NULL;
+    const hx_variant *variant = own_variant(self->study, self->names.items[index]);
+    return variant && variant->source
+               ? case_kernel_shown(self->arena, self->study->name, variant->source)
+               : self->standings[index].file;
 }
 
 static const char *describe_lead(const adviser *self, const standing *own)
@@ -201,7 +264,7 @@ static const char *recommend(const adviser *self, const size_t winner)
 {
     hx_arena *arena = self->arena;
     const standing *own = &self->standings[winner];
-    const char *source = source_of(self->study, self->names.items[winner]);
+    const char *source = source_of(self, winner);
     const char *bound = own->points > 1 ? "up to " : "";
     builder text = {.arena = arena};
     builder_add(&text, hx_format(arena, "Use %s", self->names.items[winner]));
@@ -273,12 +336,24 @@ static const char *explain_unmet(const adviser *self)
                      isnan(self->budget) ? "" : "within the error budget ", where);
 }
 
+static void add_distrusted(const adviser *self, strings *sentences)
+{
+    for (size_t i = 0; i < self->names.count; i++) {
+        const standing *own = &self->standings[i];
+        if (is_distrusted(own)) {
+            strings_add(self->arena, sentences,
+                        hx_format(self->arena,
+                                  "Do not use %s (%s): it passed at some points, but not at %zu.",
+                                  self->names.items[i], own->file, own->faults));
+        }
+    }
+}
+
 strings advice_for(hx_arena *arena, const hx_case *study, const char *folder,
                    const hx_table *device_rows)
 {
     static const ini_section no_rules = {.name = "advice", .where = ""};
-    const char *path =
-        install_data_path(arena, hx_format(arena, "cases/%s/advice.ini", study->name));
+    const char *path = case_file(arena, study->name, "advice.ini");
     const hx_table *facts = folder_facts(arena, folder);
     adviser self = {
         .arena = arena,
@@ -300,6 +375,7 @@ strings advice_for(hx_arena *arena, const hx_case *study, const char *folder,
     if (self.unmet && (narrowed || self.unmet == self.points)) {
         strings_add(arena, &sentences, explain_unmet(&self));
     }
+    add_distrusted(&self, &sentences);
     if (!facts_on_gpu(arena, facts, device_rows, 0)) {
         strings_add(arena, &sentences, "This is a CPU device: it tells nothing about a GPU.");
     }

@@ -3,6 +3,7 @@
 
 #include "driver/base/arena.h"
 #include "driver/base/host.h"
+#include "driver/device/device.h"
 #include "driver/plan/catalog.h"
 #include "driver/plan/point.h"
 #include "message.h"
@@ -126,6 +127,9 @@ void trial_run(hx_trial *trial, const void *prepared)
     trial->metrics = case_metric_names(trial->arena, trial->point->study);
     for (size_t i = 0; i < trial->metrics.count; i++) {
         trial->metrics.items[i] = "";
+    }
+    if (trial->rules.device) {
+        device_name_case(trial->rules.device, trial->point->study->name);
     }
     trial->started = host_seconds();
     trial->variant->run(trial, prepared);

@@ -11,7 +11,7 @@ int main(int argc, char **argv)
         hx_reject("usage: nvrtc-check SM FILE...");
     }
     for (int i = 2; i < argc; i++) {
-        cuda_compile(test_arena(), test_read(argv[i]), (int)sm);
+        cuda_compile(test_arena(), test_read(argv[i]), NULL, (int)sm);
     }
     return 0;
 }

@@ -54,7 +54,7 @@ typedef enum hx_place {
 typedef struct hx_variant {
     const char *name;
     const char *summary;
-    const char *source; // where its kernel is, relative to the project's root
+    const char *source; // where its kernel is, as for hx_program_load
     hx_place place;
     // Sets up, calls hx_trial_measure once, and may then study the result further.
     // `prepared` is shared with the other variants.

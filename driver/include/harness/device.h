@@ -88,7 +88,8 @@ HX_API hx_texture *hx_texture_from(hx_device *device, const hx_texture_spec *spe
                                    const float *texels);
 
 // Compiles a file of OpenCL C after backends/kernels/prelude.cl, once for each set of defines.
-// `path` is relative to the project's root. The defines are words such as "REAL=float TILE=4".
+// `path` is relative to a loaded case's folder, or to the project's root. The defines are words
+// such as "REAL=float TILE=4".
 // `#include "file"` is looked up beside the including file, then from the root.
 HX_API HX_PRINTF(3) hx_program *hx_program_load(hx_device *device, const char *path,
                                                 const char *defines_format, ...);

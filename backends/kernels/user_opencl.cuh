@@ -1,0 +1,89 @@
+// More of OpenCL C 1.2 in CUDA C++, for users' files. It follows prelude.cl, and
+// driver/user/translate.c rewrites what no declaration can express.
+
+#define __OPENCL_VERSION__ 120
+#define __OPENCL_C_VERSION__ 120
+#define __ENDIAN_LITTLE__ 1
+#define cl_khr_fp64 1
+#define cl_khr_int64_base_atomics 1
+
+#define reqd_work_group_size(x, y, z) launch_bounds((x) * (y) * (z))
+
+#define MAXFLOAT 0x1.fffffep127f
+#define FLT_MAX MAXFLOAT
+#define FLT_MIN 0x1p-126f
+#define FLT_EPSILON 0x1p-23f
+#define DBL_MAX 0x1.fffffffffffffp1023
+#define DBL_MIN 0x1p-1022
+#define DBL_EPSILON 0x1p-52
+#define M_PI 3.14159265358979323846
+#define M_PI_F 3.14159265358979323846f
+#define M_E 2.71828182845904523536
+#define M_E_F 2.71828182845904523536f
+#define UCHAR_MAX 0xff
+#define USHRT_MAX 0xffff
+#define LONG_MIN (-LONG_MAX - 1)
+
+// Launches have one dimension.
+#undef get_local_id
+#undef get_local_size
+#undef get_group_id
+#undef get_num_groups
+#undef get_global_id
+#undef get_global_size
+#define get_local_id(axis) ((size_t)((axis) == 0 ? threadIdx.x : 0))
+#define get_local_size(axis) ((size_t)((axis) == 0 ? blockDim.x : 1))
+#define get_group_id(axis) ((size_t)((axis) == 0 ? blockIdx.x : 0))
+#define get_num_groups(axis) ((size_t)((axis) == 0 ? gridDim.x : 1))
+#define get_global_id(axis) (get_group_id(axis) * get_local_size(axis) + get_local_id(axis))
+#define get_global_size(axis) (get_num_groups(axis) * get_local_size(axis))
+#define get_global_offset(axis) ((size_t)0)
+#define get_work_dim() 1u
+
+#define mem_fence(fences) ((fences)&CLK_GLOBAL_MEM_FENCE ? __threadfence() : __threadfence_block())
+#define read_mem_fence mem_fence
+#define write_mem_fence mem_fence
+
+// A kernel's parameter in local memory: an offset into the launch's dynamic shared memory.
+template <typename Pointer> struct hx_local {
+    uint offset;
+
+    Pointer pointer() const
+    {
+        return (Pointer)((char *)hx_dynamic_shared + offset);
+    }
+};
+#undef LOCAL_BLOCK
+#undef local_block
+#define LOCAL_BLOCK hx_local<char *>
+#define local_block(type, name) ((type *)(name).pointer())
+
+// Two's complement makes these the same for both signs.
+static inline long atomicAdd(long *address, const long value)
+{
+    return atomicAdd((unsigned long long *)address, value);
+}
+
+static inline long atomicExch(long *address, const long value)
+{
+    return atomicExch((unsigned long long *)address, value);
+}
+
+static inline long atomicCAS(long *address, const long expected, const long value)
+{
+    return atomicCAS((unsigned long long *)address, expected, value);
+}
+
+#define atomic_dec(address) atomic_add(address, -1)
+#define atomic_xor(address, value) atomicXor(hx_atomic(address), value)
+#define atom_sub(address, value) atomic_add(address, 0ul - (value))
+#define atom_inc atomic_inc
+#define atom_dec atomic_dec
+#define atom_min atomic_min
+#define atom_max atomic_max
+#define atom_and atomic_and
+#define atom_or atomic_or
+#define atom_xor atomic_xor
+
+#include "user_scalars.cuh"
+#include "user_vectors.cuh"

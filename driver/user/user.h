@@ -1,0 +1,24 @@
+// Users' kernels, as the rest of the driver sees them: further variants of a case.
+#ifndef DRIVER_USER_H
+#define DRIVER_USER_H
+
+#include "driver/plan/catalog.h"
+#include "driver/plan/request.h"
+
+// The column of CASE.csv that holds the path of a user's file, in the rows that ran it.
+#define USER_FILE_COLUMN "kernel"
+
+// Replaces each chosen case that gets a file of --kernel by a copy with the file's variants. In
+// `asked`, a --set of a macro becomes a define, and --variant gains the files that it leaves out.
+void user_add_kernels(hx_arena *arena, catalog *known, request *asked);
+
+bool user_owns(const hx_variant *variant);
+// The files behind the case's users' variants, with those that they include.
+strings user_files(hx_arena *arena, const hx_case *study);
+// Adds the options that make the variant exist, if any, and returns its name under them.
+const char *user_replay(hx_arena *arena, const hx_variant *variant, strings *words);
+
+// For `harness cases`: the signature and launch shape, if the case takes a kernel.
+void user_print_contract(hx_arena *arena, const hx_case *study);
+
+#endif
