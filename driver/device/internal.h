@@ -12,6 +12,8 @@ struct hx_device {
     hx_program *programs; // every program compiled so far
     void *flush_memory;   // NULL until the cache is first flushed
     size_t guard_bytes;   // on each side of a buffer
+    // The smallest local array that did not compile, or 0.
+    size_t refused_local_bytes;
 
     struct {
         uint64_t number;       // counts trials from 1

@@ -95,6 +95,9 @@ HX_API HX_PRINTF(3) hx_program *hx_program_load(hx_device *device, const char *p
                                                 const char *defines_format, ...);
 HX_API hx_kernel *hx_program_kernel(hx_program *program, const char *name);
 HX_API uint32_t hx_kernel_max_group_size(const hx_kernel *kernel);
+// Whether the compiler takes a `__local` array of this size. On recent GPUs NVIDIA's OpenCL takes
+// arrays far past the `local_bytes` that bound hx_arg_local. Other compilers may not check.
+HX_API bool hx_device_compiles_local(hx_device *device, size_t bytes);
 
 typedef enum hx_arg_kind {
     HX_ARG_BUFFER,
