@@ -98,6 +98,16 @@ void hx_trial_series(hx_trial *trial, const char *name, const hx_cell *cells, co
     hx_arena_free(arena);
 }
 
+// A full disk ends the run, so that --resume does the row again.
+static HX_NORETURN void cannot_save(const hx_trial *trial, const char *path, const int cause)
+{
+    const char *text = hx_format(trial->arena, "cannot write %s: %s", path, strerror(cause));
+    if (cause == ENOSPC || cause == EDQUOT || cause == EFBIG) {
+        message_send(trial->pipe, MESSAGE_NO_ROOM, &(strings){&text, 1});
+    }
+    hx_fail("%s", text);
+}
+
 // The file gets its name only when it is whole.
 void hx_trial_save(hx_trial *trial, const char *extension, void (*write)(FILE *file, void *state),
                    void *state)
@@ -110,14 +120,14 @@ void hx_trial_save(hx_trial *trial, const char *extension, void (*write)(FILE *f
     const char *partial = hx_format(trial->arena, "%s.partial", path);
     FILE *file = fopen(partial, "we");
     if (!file) {
-        hx_fail("cannot write %s: %s", partial, strerror(errno));
+        cannot_save(trial, partial, errno);
     }
     write(file, state);
     const bool written = !ferror(file);
     if (fclose(file) != 0 || !written || rename(partial, path) != 0) {
         const int cause = errno;
         remove(partial);
-        hx_fail("cannot write %s: %s", path, strerror(cause));
+        cannot_save(trial, path, cause);
     }
     hx_trial_note(trial, "saved as outputs%s", strrchr(path, '/'));
 }
