@@ -44,18 +44,32 @@ typedef struct finding {
     bool (*holds)(const hx_table *rows, size_t row);
 } finding;
 
+static bool is_first_of_its_variant(const hx_table *rows, const size_t row)
+{
+    const char *variant = hx_table_text(rows, row, "variant");
+    size_t earlier = row;
+    while (earlier > 0 && !hx_table_is(rows, earlier - 1, "variant", variant)) {
+        earlier--;
+    }
+    return earlier == 0;
+}
+
 // One line: each variant of which it holds, with the first range in which it does.
 static void remark_on(const hx_table *rows, const finding *fact)
 {
     bool any = false;
-    for (const hx_variant *variant = rng_case.variants; variant->name; variant++) {
-        const hx_table *own = hx_table_where(rows, "variant", variant->name);
+    for (size_t first = 0; first < hx_table_rows(rows); first++) {
+        if (!is_first_of_its_variant(rows, first)) {
+            continue;
+        }
+        const char *variant = hx_table_text(rows, first, "variant");
+        const hx_table *own = hx_table_where(rows, "variant", variant);
         size_t row = 0;
         while (row < hx_table_rows(own) && !fact->holds(own, row)) {
             row++;
         }
         if (row < hx_table_rows(own)) {
-            printf("%s %s in %s", any ? "," : fact->heading, variant->name,
+            printf("%s %s in %s", any ? "," : fact->heading, variant,
                    hx_table_text(own, row, "range"));
             any = true;
         }

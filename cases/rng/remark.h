@@ -4,8 +4,6 @@
 
 #include <harness.h>
 
-extern const hx_case rng_case;
-
 void rng_remark(const hx_table *rows);
 
 #endif

@@ -47,6 +47,12 @@ double spgemm_report_memory(hx_trial *trial, const spgemm_problem *problem, size
 
 static size_t phase_of(const char *kernel)
 {
+    // A user's kernel file has these two.
+    if (strncmp(kernel, "spgemm_count", strlen("spgemm_count")) == 0) {
+        kernel = "count";
+    } else if (strncmp(kernel, "spgemm_fill", strlen("spgemm_fill")) == 0) {
+        kernel = "compute";
+    }
     const size_t length = strcspn(kernel, "_");
     size_t phase = 0;
     while (phase + 1 < HX_COUNT(phases) &&

@@ -1,8 +1,6 @@
 // What the sections of the page share.
 #include "parts.h"
 
-#include <string.h>
-
 void html_element(builder *page, const char *tag, const char *style, const char *text)
 {
     document_add(page, "<%s", tag);
@@ -24,14 +22,4 @@ void html_table_begin(builder *page, const strings *heading)
 void html_table_end(builder *page)
 {
     builder_add(page, "</table></div>\n");
-}
-
-const hx_case *known_case(const catalog *known, const char *name)
-{
-    for (size_t i = 0; i < known->count; i++) {
-        if (strcmp(known->cases[i]->name, name) == 0) {
-            return known->cases[i];
-        }
-    }
-    return NULL;
 }

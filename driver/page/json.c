@@ -105,18 +105,22 @@ static const char *name_of(hx_arena *arena, const stored_case *study, const stor
     return escape_json(arena, name.text);
 }
 
-static void add_case(writer *out, const stored_case *study)
+// Each row is written as it is made: thousands of inputs give hundreds of megabytes.
+static void add_case(hx_arena *arena, writer *out, const stored_case *study, const char *path)
 {
-    hx_arena *arena = out->text.arena;
     const grouping devices = group_devices(arena, study->table);
     for (size_t i = 0; i < study->row_count; i++) {
         out->row = &study->rows[i];
-        out->name = name_of(arena, study, out->row,
-                            device_label(arena, study->table, &devices, devices.group_of[i]));
         if (out->row->sample_count) {
+            hx_arena *scratch = hx_arena_new(arena);
+            out->text = (builder){.arena = scratch};
+            out->name = name_of(scratch, study, out->row,
+                                device_label(scratch, study->table, &devices, devices.group_of[i]));
             add_samples(out);
             add_aggregates(out, &study->metrics);
             out->families++;
+            document_append(&out->text, path);
+            hx_arena_free(scratch);
         }
     }
 }
@@ -133,9 +137,11 @@ void page_save_json(hx_arena *arena, const stored_run *run, const char *path)
                      escape_json(arena, hx_table_text(run->facts, i, "value")));
     }
     builder_add(&out.text, "\n  },\n  \"benchmarks\": [");
-    for (size_t i = 0; i < run->case_count; i++) {
-        add_case(&out, &run->cases[i]);
-    }
-    builder_add(&out.text, "\n  ]\n}\n");
     document_save(&out.text, path);
+    for (size_t i = 0; i < run->case_count; i++) {
+        add_case(arena, &out, &run->cases[i], path);
+    }
+    out.text = (builder){.arena = arena};
+    builder_add(&out.text, "\n  ]\n}\n");
+    document_append(&out.text, path);
 }

@@ -30,7 +30,8 @@ static const char head[] =
     "th, td { padding: .25rem .6rem; text-align: left; vertical-align: top; white-space: nowrap;\n"
     "  border-bottom: 1px solid #e2e2e2 }\n"
     ".prose, .key, .value { white-space: normal; overflow-wrap: anywhere }\n"
-    ".prose { min-width: 13rem } .key { min-width: 9rem }\n"
+    ".prose { min-width: 13rem } .key { min-width: 9rem } .below { padding-left: 1.6rem }\n"
+    "body > h3 { margin-top: 1.4rem } .scroll { margin-bottom: .6rem }\n"
     ".holds { color: #00694d } .inexact, .warning { color: #8a5a00 }\n"
     ".fails, .failed, .crashed, .timeout { color: #b3400a; font-weight: bold }\n"
     "</style>\n";
@@ -119,7 +120,7 @@ void page_write(hx_arena *arena, const catalog *known, const char *folder)
     add_navigation(&page, has_claims);
     begin_section(&page, "Recommendations");
     for (size_t i = 0; i < run.case_count; i++) {
-        add_advice(&page, known_case(known, run.cases[i].name), folder, &run.cases[i]);
+        add_advice(&page, catalog_lookup(known, run.cases[i].name), folder, &run.cases[i]);
     }
     if (has_claims) {
         begin_section(&page, "Claims");

@@ -12,8 +12,6 @@ void html_element(builder *page, const char *tag, const char *style, const char 
 // Opens a table that scrolls sideways where the screen is narrow.
 void html_table_begin(builder *page, const strings *heading);
 void html_table_end(builder *page);
-// NULL for a case that this process does not know.
-const hx_case *known_case(const catalog *known, const char *name);
 
 void page_add_claims(builder *page, const hx_table *claims);
 void page_add_figures(builder *page, const char *folder);

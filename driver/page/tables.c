@@ -1,13 +1,12 @@
-// The sections that list rows: results, failures and skips.
+// The section of tables: every row of a small run, and the distributions of a large one.
+#include "driver/report/sheet.h"
 #include "parts.h"
 
 #include <math.h>
 
-// One device's rows of a case, without the skipped ones.
-typedef struct selection {
-    stored_row *rows;
-    size_t count;
-} selection;
+enum {
+    MOST_ROWS = 1000
+}; // of a device, for its rows to be listed
 
 static const char *metric_text(hx_arena *arena, const stored_row *row, const char *column)
 {
@@ -25,14 +24,15 @@ static const char *time_text(hx_arena *arena, const stored_row *row, const char 
 }
 
 // Those of the columns in which some row's cell differs from `usual`, or from the first row's.
-static strings telling_columns(hx_arena *arena, const selection *shown, const strings *columns,
-                               const char *usual)
+static strings telling_columns(hx_arena *arena, const hx_table *table, const item_group *shown,
+                               const strings *columns, const char *usual)
 {
     strings found = {0};
     for (size_t c = 0; c < columns->count; c++) {
         const char *name = columns->items[c];
+        const char *plain = usual ? usual : hx_table_text(table, shown->members[0], name);
         for (size_t i = 0; i < shown->count; i++) {
-            if (!stored_is(&shown->rows[i], name, usual ? usual : stored_text(shown->rows, name))) {
+            if (!hx_table_is(table, shown->members[i], name, plain)) {
                 strings_intern(arena, &found, name);
             }
         }
@@ -79,31 +79,31 @@ static void add_result(builder *page, const stored_row *row, const strings *vary
 }
 
 // What all the rows have in common.
-static const char *caption_of(hx_arena *arena, const stored_case *stored, const selection *shown,
-                              const strings *varying)
+static const char *caption_of(hx_arena *arena, const hx_table *table, const item_group *shown,
+                              const char *fixed)
 {
-    strings fixed = {0};
-    for (size_t i = 0; i < stored->parameters.count; i++) {
-        if (!strings_contain(varying, stored->parameters.items[i])) {
-            strings_add(arena, &fixed, stored->parameters.items[i]);
-        }
-    }
-    const char *label = stored_label(arena, shown->rows, &fixed);
     const char *unit = "";
     for (size_t i = 0; i < shown->count && !unit[0]; i++) {
-        unit = stored_text(&shown->rows[i], "rate_unit");
+        unit = hx_table_text(table, shown->members[i], "rate_unit");
     }
-    return hx_format(arena, "%s%s%s%s", label, label[0] && unit[0] ? "; " : "",
+    return hx_format(arena, "%s%s%s%s", fixed, fixed[0] && unit[0] ? "; " : "",
                      unit[0] ? "rate in " : "", unit);
 }
 
 static void add_device_table(builder *page, const hx_case *study, const stored_case *stored,
-                             const selection *shown)
+                             const item_group *shown)
 {
     hx_arena *arena = page->arena;
-    const strings varying = telling_columns(arena, shown, &stored->parameters, NULL);
+    const stored_row *first = &stored->rows[shown->members[0]];
+    const strings varying = telling_columns(arena, stored->table, shown, &stored->parameters, NULL);
+    strings fixed = {0};
+    for (size_t i = 0; i < stored->parameters.count; i++) {
+        if (!strings_contain(&varying, stored->parameters.items[i])) {
+            strings_add(arena, &fixed, stored->parameters.items[i]);
+        }
+    }
     const strings candidates = later_columns(arena, study, stored);
-    const strings later = telling_columns(arena, shown, &candidates, "");
+    const strings later = telling_columns(arena, stored->table, shown, &candidates, "");
     const strings middle = strings_split(arena, "variant,status,time,quartiles", ',');
     strings heading = {0};
     strings_add_all(arena, &heading, &varying);
@@ -113,29 +113,87 @@ static void add_device_table(builder *page, const hx_case *study, const stored_c
     builder_add(page, "<details>");
     html_element(page, "summary", NULL,
                  hx_format(arena, "%s on %s (%zu)", stored->name,
-                           device_title(arena, stored->table, shown->rows->index), shown->count));
-    html_element(page, "small", NULL, caption_of(arena, stored, shown, &varying));
+                           device_title(arena, stored->table, first->index), shown->count));
+    html_element(page, "small", NULL,
+                 caption_of(arena, stored->table, shown, stored_label(arena, first, &fixed)));
     html_table_begin(page, &heading);
     for (size_t i = 0; i < shown->count; i++) {
-        add_result(page, &shown->rows[i], &varying, &later);
+        add_result(page, &stored->rows[shown->members[i]], &varying, &later);
     }
     html_table_end(page);
+    builder_add(page, "</details>\n");
+}
+
+static void add_grid(builder *page, const grid *table)
+{
+    if (table->count == 0) {
+        return;
+    }
+    html_table_begin(page, &table->lines[0]);
+    for (const strings *line = table->lines + 1; line < table->lines + table->count; line++) {
+        builder_add(page, "<tr>");
+        for (size_t i = 0; i < line->count; i++) {
+            html_element(page, "td", line->items[i][0] == ' ' ? "below" : NULL, line->items[i]);
+        }
+        builder_add(page, "</tr>\n");
+    }
+    html_table_end(page);
+}
+
+static void add_overview(builder *page, const stored_case *stored, const sheet *results,
+                         const char *device)
+{
+    hx_arena *arena = page->arena;
+    html_element(
+        page, "h3", NULL,
+        hx_format(arena, "%s on %s, over %zu points", stored->name, device, results->point_count));
+    html_element(page, "small", NULL,
+                 caption_of(arena, stored->table, &results->rows, results->fixed));
+    grid table = sheet_heading(results);
+    sheet_add_distribution(results, &table);
+    sheet_add_metrics(results, &table);
+    add_grid(page, &table);
+    table = sheet_extremes(results);
+    add_grid(page, &table);
+}
+
+// A line for each point takes a tenth of the bytes of a line for each row.
+static void add_rates(builder *page, const stored_case *stored, const sheet *results)
+{
+    builder_add(page, "<details>");
+    html_element(
+        page, "summary", NULL,
+        hx_format(page->arena, "The rates at each point; %s.csv has the rest", stored->name));
+    grid table = sheet_heading(results);
+    sheet_add_points(results, &table);
+    add_grid(page, &table);
     builder_add(page, "</details>\n");
 }
 
 static void add_case_tables(builder *page, const hx_case *study, const stored_case *stored)
 {
     hx_arena *arena = page->arena;
-    strings devices = {0};
-    size_t *device_of = hx_alloc(arena, stored->row_count, sizeof *device_of);
-    for (size_t i = 0; i < stored->row_count; i++) {
-        device_of[i] = strings_intern(arena, &devices, device_title(arena, stored->table, i));
+    const grouping devices = group_devices(arena, stored->table);
+    bool lists_rows = true;
+    for (size_t i = 0; i < devices.count; i++) {
+        lists_rows = lists_rows && devices.groups[i].count <= MOST_ROWS;
     }
-    for (size_t device = 0; device < devices.count; device++) {
-        selection shown = {hx_alloc(arena, stored->row_count, sizeof *shown.rows), 0};
-        for (size_t i = 0; i < stored->row_count; i++) {
-            if (device_of[i] == device && !stored_is(&stored->rows[i], "status", "skipped")) {
-                shown.rows[shown.count++] = stored->rows[i];
+    for (const device_rows *on = rows_by_device(arena, stored->table); on->rows; on++) {
+        const sheet results = sheet_open(arena, study, stored->table, on);
+        if (results.variant_count && (results.point_count > SHEET_MOST_LINES || !lists_rows)) {
+            add_overview(page, stored, &results, device_title(arena, stored->table, on->first));
+            if (!lists_rows) {
+                add_rates(page, stored, &results);
+            }
+        }
+    }
+    for (size_t device = 0; lists_rows && device < devices.count; device++) {
+        const item_group *rows = &devices.groups[device];
+        size_t *members = hx_alloc(arena, rows->count, sizeof *members);
+        item_group shown = {members, 0};
+        for (size_t i = 0; i < rows->count; i++) {
+            if (!hx_table_is(stored->table, rows->members[i], "status", "skipped")) {
+                members[shown.count++] = rows->members[i];
             }
         }
         if (shown.count) {
@@ -147,64 +205,6 @@ static void add_case_tables(builder *page, const hx_case *study, const stored_ca
 void page_add_tables(builder *page, const catalog *known, const stored_run *run)
 {
     for (size_t i = 0; i < run->case_count; i++) {
-        add_case_tables(page, known_case(known, run->cases[i].name), &run->cases[i]);
-    }
-}
-
-static const char *row_title(hx_arena *arena, const stored_row *row)
-{
-    return hx_format(arena, "%s %s on %s", stored_text(row, "case"), stored_text(row, "variant"),
-                     device_title(arena, row->table, row->index));
-}
-
-static void add_failure(builder *page, const stored_row *row)
-{
-    builder_add(page, "<div class=\"card failure\">");
-    html_element(
-        page, "h3", NULL,
-        hx_format(page->arena, "%s: %s", stored_text(row, "status"), row_title(page->arena, row)));
-    html_element(page, "small", NULL, row->point);
-    html_element(page, "p", NULL, stored_text(row, "detail"));
-    builder_add(page, "</div>\n");
-}
-
-static void add_skips(builder *page, const strings *skips)
-{
-    strings causes = {0};
-    size_t *counts = hx_alloc(page->arena, skips->count, sizeof *counts);
-    for (size_t i = 0; i < skips->count; i++) {
-        counts[strings_intern(page->arena, &causes, skips->items[i])]++;
-    }
-    document_add(page, "<details><summary>Skipped rows (%zu)</summary><ul>\n", skips->count);
-    for (size_t i = 0; i < causes.count; i++) {
-        html_element(page, "li", NULL,
-                     hx_format(page->arena, "%s (%zu)", causes.items[i], counts[i]));
-    }
-    builder_add(page, "</ul></details>\n");
-}
-
-void page_add_failures(builder *page, const stored_run *run)
-{
-    hx_arena *arena = page->arena;
-    strings skips = {0};
-    bool any = false;
-    for (size_t c = 0; c < run->case_count; c++) {
-        for (size_t i = 0; i < run->cases[c].row_count; i++) {
-            const stored_row *row = &run->cases[c].rows[i];
-            if (stored_failed(row)) {
-                add_failure(page, row);
-                any = true;
-            } else if (row->sample_count == 0) {
-                strings_add(
-                    arena, &skips,
-                    hx_format(arena, "%s: %s", row_title(arena, row), stored_text(row, "detail")));
-            }
-        }
-    }
-    if (!any) {
-        builder_add(page, "<p>No row failed, crashed or timed out.</p>\n");
-    }
-    if (skips.count) {
-        add_skips(page, &skips);
+        add_case_tables(page, catalog_lookup(known, run->cases[i].name), &run->cases[i]);
     }
 }

@@ -38,14 +38,11 @@ static const size_t *copy(hx_arena *arena, char *path, const hx_table *table,
 {
     size_t *place_of = hx_alloc(arena, hx_table_rows(table), sizeof *place_of);
     builder text = {.arena = hx_arena_new(arena)};
-    const grouping order = group_rows(text.arena, table, grouped_by);
+    const item_group order = group_rows(text.arena, table, grouped_by).in_order;
     add_line(&text, table, NULL);
-    size_t place = 0;
-    for (const item_group *each = order.groups; each < order.groups + order.count; each++) {
-        for (size_t i = 0; i < each->count; i++) {
-            add_line(&text, table, &each->members[i]);
-            place_of[each->members[i]] = place++;
-        }
+    for (size_t place = 0; place < order.count; place++) {
+        add_line(&text, table, &order.members[place]);
+        place_of[order.members[place]] = place;
     }
     hx_arena_defer(arena, remove_path, path);
     document_save(&text, path);

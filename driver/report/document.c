@@ -115,9 +115,9 @@ void document_add(builder *to, const char *format, ...)
     hx_arena_free(scratch);
 }
 
-void document_save(const builder *document, const char *path)
+static void write_to(const builder *document, const char *path, const int flags)
 {
-    const int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    const int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666);
     if (descriptor < 0) {
         hx_reject("cannot create %s: %s", path, strerror(errno));
     }
@@ -125,4 +125,14 @@ void document_save(const builder *document, const char *path)
     if (close(descriptor) != 0 || !written) {
         hx_skip("cannot write %s: %s", path, strerror(errno));
     }
+}
+
+void document_save(const builder *document, const char *path)
+{
+    write_to(document, path, O_TRUNC);
+}
+
+void document_append(const builder *document, const char *path)
+{
+    write_to(document, path, O_APPEND);
 }

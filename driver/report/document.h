@@ -22,5 +22,6 @@ const char *text_seconds(hx_arena *arena, double seconds);
 HX_PRINTF(2) void document_add(builder *to, const char *format, ...);
 // Creates or replaces the file.
 void document_save(const builder *document, const char *path);
+void document_append(const builder *document, const char *path);
 
 #endif

@@ -8,6 +8,7 @@ grouping group_keys(hx_arena *arena, const strings *keys)
     item_group *groups = hx_alloc(arena, keys->count, sizeof *groups);
     size_t *members = hx_alloc(arena, keys->count, sizeof *members);
     size_t *group_of = hx_alloc(arena, keys->count, sizeof *group_of);
+    const item_group in_order = {members, keys->count};
     hx_arena *scratch = hx_arena_new(arena);
     lookup *left = lookup_new(scratch, keys);
     size_t count = 0;
@@ -23,7 +24,7 @@ grouping group_keys(hx_arena *arena, const strings *keys)
         }
     }
     hx_arena_free(scratch);
-    return (grouping){groups, count, group_of};
+    return (grouping){groups, count, group_of, in_order};
 }
 
 grouping group_rows(hx_arena *arena, const hx_table *table, const strings *columns)

@@ -7,14 +7,15 @@
 #include <harness/table.h>
 
 typedef struct item_group {
-    const size_t *members; // the items' indices, rising
+    const size_t *members; // the items' indices
     size_t count;
 } item_group;
 
 typedef struct grouping {
-    const item_group *groups; // in order of their first members
+    item_group *groups; // in order of their first members
     size_t count;
     const size_t *group_of; // each item
+    item_group in_order;    // every item, group by group
 } grouping;
 
 grouping group_keys(hx_arena *arena, const strings *keys);

@@ -1,1 +1,2 @@
-driver_sources += files('advice.c', 'devices.c', 'document.c', 'grid.c', 'plot.c', 'summary.c')
+driver_sources += files('advice.c', 'causes.c', 'copies.c', 'devices.c', 'document.c', 'grid.c',
+                        'groups.c', 'plot.c', 'sheet.c', 'summary.c')

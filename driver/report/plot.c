@@ -4,6 +4,7 @@
 #include "copies.h"
 #include "devices.h"
 #include "driver/base/arena.h"
+#include "driver/base/case_files.h"
 #include "driver/base/host.h"
 #include "driver/base/install.h"
 #include "driver/results/records.h"
@@ -27,8 +28,9 @@ typedef enum outcome {
 
 typedef struct figure {
     const char *script;
-    const char *stem; // CASE-FIGURE.BACKEND
-    size_t row;       // one of the device's
+    const char *library; // the folders from which it loads others
+    const char *stem;    // CASE-FIGURE.BACKEND
+    size_t row;          // one of the device's
     pid_t process;
 } figure;
 
@@ -83,6 +85,7 @@ static void start(const plotter *self, figure *wanted)
         hx_skip("cannot start a process to draw %s: %s", wanted->stem, strerror(errno));
     }
     if (wanted->process == 0) {
+        setenv("GNUPLOT_LIB", wanted->library, 1);
         _exit((int)draw(self, wanted));
     }
 }
@@ -117,25 +120,34 @@ static plot_tally draw_all(const plotter *self)
     return totals;
 }
 
-// The scripts CASE-FIGURE.gp in a folder.
-static strings list_scripts(hx_arena *arena, const char *folder, const char *name)
+// Adds the paths of the scripts CASE-FIGURE.gp in `home`, unless a figure of that name is known.
+static void find_scripts(hx_arena *arena, const char *home, const char *name, strings *figures,
+                         strings *scripts)
 {
     const char *pattern = hx_format(arena, "%s-*.gp", name);
-    const strings files = host_list(arena, folder);
-    strings scripts = {0};
+    const strings files = host_list(arena, home);
     for (size_t i = 0; i < files.count; i++) {
-        if (fnmatch(pattern, files.items[i], FNM_NOESCAPE) == 0 && !strchr(files.items[i], '\'')) {
-            strings_add(arena, &scripts, files.items[i]);
+        const char *file = files.items[i];
+        if (fnmatch(pattern, file, 0) != 0 || strchr(file, '\'')) {
+            continue;
+        }
+        const char *stem = hx_format(arena, "%.*s", (int)(strlen(file) - strlen(".gp")), file);
+        if (strings_intern(arena, figures, stem) == scripts->count) {
+            strings_add(arena, scripts, hx_format(arena, "%s/%s", home, file));
         }
     }
-    return scripts;
 }
 
 static void add_case(plotter *self, const char *name)
 {
     hx_arena *arena = self->arena;
-    const char *home = install_data_path(arena, "plots");
-    const strings scripts = list_scripts(arena, home, name);
+    const char *homes[] = {case_folder(name), install_data_path(arena, "plots")};
+    const strings searched = homes[0] ? (strings){homes, 2} : (strings){homes + 1, 1};
+    strings names = {0};
+    strings scripts = {0};
+    for (size_t i = 0; i < searched.count; i++) {
+        find_scripts(arena, searched.items[i], name, &names, &scripts);
+    }
     if (scripts.count == 0) {
         return;
     }
@@ -143,12 +155,11 @@ static void add_case(plotter *self, const char *name)
     const size_t *place_of = copies_write(arena, self->folder, name, table);
     for (const device_rows *device = rows_by_device(arena, table); device->rows; device++) {
         for (size_t i = 0; i < scripts.count; i++) {
-            const char *script = scripts.items[i];
-            const int length = (int)(strlen(script) - strlen(".gp"));
             self->figures = arena_grow(arena, self->figures, self->count, sizeof *self->figures);
             self->figures[self->count++] =
-                (figure){.script = hx_format(arena, "%s/%s", home, script),
-                         .stem = hx_format(arena, "%.*s.%s", length, script, device->label),
+                (figure){.script = scripts.items[i],
+                         .library = strings_join(arena, &searched, ":"),
+                         .stem = hx_format(arena, "%s.%s", names.items[i], device->label),
                          .row = place_of[device->first]};
         }
     }
@@ -173,7 +184,6 @@ plot_tally plot_folder(const char *folder)
 {
     plotter self = {.arena = hx_arena_new(NULL), .folder = folder};
     self.recorded = is_recorded(self.arena, folder);
-    setenv("GNUPLOT_LIB", install_data_path(self.arena, "plots"), 1);
     const strings files = host_list(self.arena, folder);
     for (size_t i = 0; i < files.count; i++) {
         const char *file = files.items[i];

@@ -10,8 +10,9 @@ typedef struct plot_tally {
     bool no_gnuplot; // it is not installed
 } plot_tally;
 
-// Runs each plots/CASE-FIGURE.gp whose CASE.csv is in the folder, for each device in that file.
-// A figure is written as SVG, PNG and PDF, and several are drawn at once.
+// Runs each CASE-FIGURE.gp, from plots/ or a loaded case's own folder, whose CASE.csv is in
+// `folder`, for each device in that file. A figure is written as SVG, PNG and PDF, and several are
+// drawn at once.
 plot_tally plot_folder(const char *folder);
 
 #endif

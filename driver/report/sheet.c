@@ -1,0 +1,416 @@
+// Takes the variants from the rows, since a user's kernels are no part of the case.
+#include "sheet.h"
+
+#include "driver/results/records.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Large powers of two are shown as they can be typed.
+static const char *short_value(hx_arena *arena, const char *text)
+{
+    int64_t value = 0;
+    const bool power =
+        hx_text_integer(text, &value) == HX_PARSED && value > 4096 && (value & (value - 1)) == 0;
+    return power ? hx_format(arena, "2^%d", __builtin_ctzll((uint64_t)value)) : text;
+}
+
+static const char *short_number(hx_arena *arena, const double value)
+{
+    if (isnan(value)) {
+        return "";
+    }
+    return hx_format(arena, value == floor(value) && fabs(value) < 1e15 ? "%.0f" : "%.3g", value);
+}
+
+static const char *with_prefix(hx_arena *arena, double value)
+{
+    static const char *const prefixes[] = {"", "k", "M", "G", "T", "P"};
+    size_t step = 0;
+    for (; value >= 999.5 && step + 1 < HX_COUNT(prefixes); step++) {
+        value /= 1000;
+    }
+    return isnan(value) ? "" : hx_format(arena, "%.3g%s", value, prefixes[step]);
+}
+
+static size_t count_where(const hx_table *table, const item_group *rows, const char *column,
+                          const char *text)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < rows->count; i++) {
+        count += hx_table_is(table, rows->members[i], column, text);
+    }
+    return count;
+}
+
+static const char *pairs(const sheet *from, const size_t row, const strings *parameters)
+{
+    strings found = {0};
+    for (size_t i = 0; i < parameters->count; i++) {
+        const char *value = hx_table_text(from->table, row, parameters->items[i]);
+        if (value[0]) {
+            strings_add(from->arena, &found,
+                        hx_format(from->arena, "%s=%s", parameters->items[i],
+                                  short_value(from->arena, value)));
+        }
+    }
+    return strings_join(from->arena, &found, " ");
+}
+
+const char *sheet_point(const sheet *from, const size_t row)
+{
+    return pairs(from, row, &from->varying);
+}
+
+static bool is_beside(const hx_table *table, const size_t row, const device_rows *device)
+{
+    return hx_table_is(table, row, "backend", "cpu") ||
+           (hx_table_is(table, row, "backend", hx_table_text(device->rows, 0, "backend")) &&
+            hx_table_is(table, row, "device", hx_table_text(device->rows, 0, "device")));
+}
+
+static void find_points(sheet *self, const device_rows *device)
+{
+    const strings parameters = table_parameters(self->table);
+    self->points = group_rows(self->arena, self->table, &parameters);
+    size_t *rows = hx_alloc(self->arena, hx_table_rows(self->table), sizeof *rows);
+    self->rows.members = rows;
+    for (size_t p = 0; p < self->points.count; p++) {
+        const item_group *point = &self->points.groups[p];
+        const size_t before = self->rows.count;
+        for (size_t i = 0; i < point->count; i++) {
+            if (is_beside(self->table, point->members[i], device)) {
+                rows[self->rows.count++] = point->members[i];
+            }
+        }
+        self->point_count += self->rows.count > before;
+    }
+    strings fixed = {0};
+    for (size_t i = 0; i < parameters.count; i++) {
+        const char *name = parameters.items[i];
+        const size_t alike =
+            count_where(self->table, &self->rows, name, hx_table_text(device->rows, 0, name));
+        strings_add(self->arena, alike < self->rows.count ? &self->varying : &fixed, name);
+    }
+    self->fixed = pairs(self, device->first, &fixed);
+}
+
+// The case's own come first, in its order.
+static void find_variants(sheet *self)
+{
+    strings names = {0};
+    for (const hx_variant *each = self->study ? self->study->variants : NULL; each && each->name;
+         each++) {
+        strings_add(self->arena, &names, each->name);
+    }
+    const size_t declared = names.count;
+    for (size_t i = 0; i < self->rows.count; i++) {
+        strings_add(self->arena, &names,
+                    hx_table_text(self->table, self->rows.members[i], "variant"));
+    }
+    const grouping by_name = group_keys(self->arena, &names);
+    self->variants = hx_alloc(self->arena, by_name.count, sizeof *self->variants);
+    for (const item_group *named = by_name.groups; named < by_name.groups + by_name.count;
+         named++) {
+        size_t *members = hx_alloc(self->arena, named->count, sizeof *members);
+        item_group rows = {members, 0};
+        for (size_t i = 0; i < named->count; i++) {
+            if (named->members[i] >= declared) {
+                members[rows.count++] = self->rows.members[named->members[i] - declared];
+            }
+        }
+        if (count_where(self->table, &rows, "status", "skipped") < rows.count) {
+            self->variants[self->variant_count++] = rows;
+        }
+    }
+}
+
+static int by_falling_size(const void *left, const void *right)
+{
+    const item_group *a = left;
+    const item_group *b = right;
+    return a->count != b->count ? (a->count < b->count) - (a->count > b->count)
+                                : (a->members > b->members) - (a->members < b->members);
+}
+
+static strings find_baselines(hx_arena *arena, const hx_table *rows)
+{
+    strings used = {0};
+    for (size_t row = 0; row < hx_table_rows(rows); row++) {
+        if (hx_table_number(rows, row, "speedup") > 0) {
+            strings_add(arena, &used, hx_table_text(rows, row, "baseline"));
+        }
+    }
+    const grouping by_name = group_keys(arena, &used);
+    qsort(by_name.groups, by_name.count, sizeof *by_name.groups, by_falling_size);
+    strings names = {0};
+    for (size_t i = 0; i < by_name.count; i++) {
+        strings_add(arena, &names, used.items[by_name.groups[i].members[0]]);
+    }
+    return names;
+}
+
+sheet sheet_open(hx_arena *arena, const hx_case *study, const hx_table *table,
+                 const device_rows *device)
+{
+    sheet made = {arena, study, table, .baselines = find_baselines(arena, device->rows)};
+    find_points(&made, device);
+    find_variants(&made);
+    return made;
+}
+
+static const char *variant_name(const sheet *from, const size_t variant)
+{
+    return hx_table_text(from->table, from->variants[variant].members[0], "variant");
+}
+
+grid sheet_heading(const sheet *from)
+{
+    grid made = {.arena = from->arena};
+    grid_line(&made, "");
+    for (size_t v = 0; v < from->variant_count; v++) {
+        grid_cell(&made, variant_name(from, v));
+    }
+    return made;
+}
+
+static const char *rate_cell(const sheet *from, const size_t row)
+{
+    const char *status = hx_table_text(from->table, row, "status");
+    const double rate = hx_table_number(from->table, row, "rate");
+    if (isnan(rate)) {
+        return strcmp(status, "skipped") == 0 ? "-" : status;
+    }
+    return hx_format(from->arena, "%s%s", strcmp(status, "inexact") == 0 ? "*" : "",
+                     with_prefix(from->arena, rate));
+}
+
+static const hx_metric *metrics_of(const sheet *from)
+{
+    static const hx_metric none = {0};
+    return from->study && from->study->metrics ? from->study->metrics : &none;
+}
+
+static const char *point_values(const sheet *from, const size_t row)
+{
+    strings values = {0};
+    for (size_t i = 0; i < from->varying.count; i++) {
+        const char *value = hx_table_text(from->table, row, from->varying.items[i]);
+        strings_add(from->arena, &values, short_value(from->arena, value));
+    }
+    return values.count ? strings_join(from->arena, &values, " ") : "rate";
+}
+
+void sheet_add_points(const sheet *from, grid *to)
+{
+    hx_arena *arena = from->arena;
+    strings metrics = {0};
+    for (const hx_metric *metric = metrics_of(from); metric->name; metric++) {
+        if (metric->show == HX_SHOW_BY_POINT) {
+            strings_add(arena, &metrics, metric->name);
+        }
+    }
+    to->lines[0].items[0] = strings_join(arena, &from->varying, " ");
+    strings_add_all(arena, &to->lines[0], &metrics);
+
+    const size_t width = from->variant_count + metrics.count;
+    const char **cells = hx_alloc(arena, from->points.count * width, sizeof *cells);
+    for (size_t v = 0; v < from->variant_count; v++) {
+        for (size_t i = 0; i < from->variants[v].count; i++) {
+            const size_t row = from->variants[v].members[i];
+            const char **line = cells + from->points.group_of[row] * width;
+            line[v] = rate_cell(from, row);
+            for (size_t m = 0; m < metrics.count; m++) {
+                const double value = hx_table_number(from->table, row, metrics.items[m]);
+                if (!isnan(value)) {
+                    line[from->variant_count + m] = short_number(arena, value);
+                }
+            }
+        }
+    }
+    const size_t *rows = from->rows.members;
+    for (size_t i = 0; i < from->rows.count; i++) {
+        const size_t point = from->points.group_of[rows[i]];
+        if (i == 0 || point != from->points.group_of[rows[i - 1]]) {
+            grid_line(to, point_values(from, rows[i]));
+            for (size_t c = 0; c < width; c++) {
+                grid_cell(to, cells[point * width + c] ? cells[point * width + c] : "");
+            }
+        }
+    }
+}
+
+// The positive values of a column in a variant's rows.
+typedef struct spread {
+    double *logarithms; // rising
+    size_t count;
+    double mean; // geometric; NaN without values
+    size_t above_one;
+    size_t least_row;
+    size_t greatest_row;
+} spread;
+
+static int by_value(const void *left, const void *right)
+{
+    return (*(const double *)left > *(const double *)right) -
+           (*(const double *)left < *(const double *)right);
+}
+
+// For each variant; of all its rows if `baseline` is NULL.
+static const spread *spreads_of(const sheet *from, const char *column, const char *baseline)
+{
+    spread *all = hx_alloc(from->arena, from->variant_count, sizeof *all);
+    for (size_t v = 0; v < from->variant_count; v++) {
+        const item_group *rows = &from->variants[v];
+        spread *own = &all[v];
+        own->logarithms = hx_alloc(from->arena, rows->count, sizeof *own->logarithms);
+        double sum = 0;
+        double least = HUGE_VAL;
+        double greatest = 0;
+        for (const size_t *row = rows->members; row < rows->members + rows->count; row++) {
+            const double value = hx_table_number(from->table, *row, column);
+            if (value > 0 && (!baseline || hx_table_is(from->table, *row, "baseline", baseline))) {
+                own->logarithms[own->count++] = log(value);
+                sum += log(value);
+                own->above_one += value > 1;
+                own->least_row = value < least ? *row : own->least_row;
+                own->greatest_row = value > greatest ? *row : own->greatest_row;
+                least = fmin(least, value);
+                greatest = fmax(greatest, value);
+            }
+        }
+        qsort(own->logarithms, own->count, sizeof *own->logarithms, by_value);
+        own->mean = own->count ? exp(sum / (double)own->count) : (double)NAN;
+    }
+    return all;
+}
+
+// From 0, the least, to 4, the greatest. This is gnuplot's rule, so that the figures agree.
+static double quartile(const spread *values, const size_t which)
+{
+    if (values->count == 0) {
+        return (double)NAN;
+    }
+    const size_t above = which < 4 ? which * values->count / 4 : values->count - 1;
+    const size_t below = which > 0 ? (which * values->count - 1) / 4 : 0;
+    return exp((values->logarithms[below] + values->logarithms[above]) / 2);
+}
+
+static void add_mean(const sheet *from, grid *to, const char *baseline, const spread *speedups)
+{
+    grid_line(to, hx_format(from->arena, "times %s%s", baseline,
+                            from->point_count > 1 ? ", geomean" : ""));
+    for (size_t v = 0; v < from->variant_count; v++) {
+        grid_cell(to, short_number(from->arena, speedups[v].mean));
+    }
+}
+
+void sheet_add_means(const sheet *from, grid *to)
+{
+    for (size_t i = 0; i < from->baselines.count; i++) {
+        const char *baseline = from->baselines.items[i];
+        add_mean(from, to, baseline, spreads_of(from, "speedup", baseline));
+    }
+}
+
+static const char *count_cell(hx_arena *arena, const size_t count)
+{
+    return count ? hx_format(arena, "%zu", count) : "";
+}
+
+static void add_speedups(const sheet *from, grid *to, const char *baseline)
+{
+    static const char *const quartiles[] = {"  least", "  lower quartile", "  median",
+                                            "  upper quartile", "  greatest"};
+    const spread *speedups = spreads_of(from, "speedup", baseline);
+    add_mean(from, to, baseline, speedups);
+    for (size_t which = 0; which < HX_COUNT(quartiles); which++) {
+        grid_line(to, quartiles[which]);
+        for (size_t v = 0; v < from->variant_count; v++) {
+            grid_cell(to, short_number(from->arena, quartile(&speedups[v], which)));
+        }
+    }
+    grid_line(to, "  points compared");
+    for (size_t v = 0; v < from->variant_count; v++) {
+        grid_cell(to, count_cell(from->arena, speedups[v].count));
+    }
+    grid_line(to, "  faster at");
+    for (size_t v = 0; v < from->variant_count; v++) {
+        grid_cell(to,
+                  speedups[v].count ? hx_format(from->arena, "%zu", speedups[v].above_one) : "");
+    }
+}
+
+void sheet_add_distribution(const sheet *from, grid *to)
+{
+    static const char *const statuses[] = {"ok",     "inexact", "skipped",
+                                           "failed", "crashed", "timeout"};
+    for (size_t i = 0; i < HX_COUNT(statuses); i++) {
+        grid_line(to, hx_format(from->arena, "points %s", statuses[i]));
+        for (size_t v = 0; v < from->variant_count; v++) {
+            const size_t count =
+                count_where(from->table, &from->variants[v], "status", statuses[i]);
+            grid_cell(to, count_cell(from->arena, count));
+        }
+        grid_drop_if_empty(to);
+    }
+    const spread *rates = spreads_of(from, "rate", NULL);
+    grid_line(to, "rate where timed, geomean");
+    for (size_t v = 0; v < from->variant_count; v++) {
+        grid_cell(to, with_prefix(from->arena, rates[v].mean));
+    }
+    grid_drop_if_empty(to);
+    for (size_t i = 0; i < from->baselines.count; i++) {
+        add_speedups(from, to, from->baselines.items[i]);
+    }
+}
+
+static void add_extreme(const sheet *from, grid *to, const char *column, const bool largest)
+{
+    const char *qualifier = largest ? ", largest" : ", smallest";
+    grid_line(to, hx_format(from->arena, "%s%s", column, from->point_count > 1 ? qualifier : ""));
+    for (size_t v = 0; v < from->variant_count; v++) {
+        double found = (double)NAN;
+        for (size_t i = 0; i < from->variants[v].count; i++) {
+            const double value = hx_table_number(from->table, from->variants[v].members[i], column);
+            found = largest ? fmax(found, value) : fmin(found, value);
+        }
+        grid_cell(to, short_number(from->arena, found));
+    }
+    grid_drop_if_empty(to);
+}
+
+void sheet_add_metrics(const sheet *from, grid *to)
+{
+    if (from->point_count == 1) {
+        add_extreme(from, to, "time_s", true);
+    }
+    for (const hx_metric *metric = metrics_of(from); metric->name; metric++) {
+        if (metric->show == HX_SHOW_LARGEST || metric->show == HX_SHOW_SMALLEST) {
+            add_extreme(from, to, metric->name, metric->show == HX_SHOW_LARGEST);
+        }
+    }
+}
+
+grid sheet_extremes(const sheet *from)
+{
+    grid made = {.arena = from->arena};
+    if (from->baselines.count == 0) {
+        return made;
+    }
+    const char *baseline = from->baselines.items[0];
+    const spread *speedups = spreads_of(from, "speedup", baseline);
+    grid_line(&made, hx_format(from->arena, "times %s", baseline));
+    grid_cell(&made, "least at");
+    grid_cell(&made, "greatest at");
+    for (size_t v = 0; v < from->variant_count; v++) {
+        if (speedups[v].count && strcmp(variant_name(from, v), baseline) != 0) {
+            grid_line(&made, variant_name(from, v));
+            grid_cell(&made, point_values(from, speedups[v].least_row));
+            grid_cell(&made, point_values(from, speedups[v].greatest_row));
+        }
+    }
+    made.count = made.count > 1 ? made.count : 0;
+    return made;
+}
