@@ -3,7 +3,8 @@
 #   TITLE           what the figure shows; the device is named below it
 #   NOTE            more text for the heading, which is wrapped (default: none)
 #   KEY_ENTRIES     how many entries the key has (0)
-#   KEY_COLUMNS     how many of them stand side by side (3, or 6 if WIDE)
+#   KEY_COLUMNS     how many of them stand side by side, at most (3, or 6 if WIDE)
+#   KEY_LENGTH      the characters in the longest of them (variants.gp sets it)
 #   WIDE            1 to span both columns of the page (0)
 #   ROWS, COLUMNS   of panels (1, 1); several make a multiplot, which the script must unset
 #   PANEL_HEIGHT    of the area within a panel's axes (130)
@@ -15,6 +16,7 @@
 # The heading and the key belong to the first panel: after it, `unset label` and `unset key`.
 
 if (!exists('NOTE')) { NOTE = '' }
+if (GUESTS_LEFT_OUT) { NOTE = NOTE . (NOTE eq '' ? '' : ' ') . GUEST_NOTE }
 if (!exists('WIDE')) { WIDE = 0 }
 if (!exists('KEY_ENTRIES')) { KEY_ENTRIES = 0 }
 if (!exists('KEY_COLUMNS')) { KEY_COLUMNS = WIDE ? 6 : 3 }
@@ -28,13 +30,22 @@ BOTTOM = 27
 if (!exists('GAP_X')) { GAP_X = LEFT + 8 }
 if (!exists('GAP_Y')) { GAP_Y = BOTTOM + 4 }
 
-# 3 1/3 and 7 inches, which fit the two-column formats of the ACM and the IEEE.
-WIDTH = WIDE ? 504.0 : 240.0
 FONT = 'DejaVu Sans'
 FONT_SIZE = 7
 LINE = 9.5
 # gnuplot cannot measure text, so this is a mean width of the font's characters.
 CHARACTER = 0.56 * FONT_SIZE
+
+# 3 1/3 and 7 inches, which fit the two-column formats of the ACM and the IEEE.
+frame_width(wide) = wide ? 504.0 : 240.0
+# The long names of swept kernels, often in capitals, take fewer columns and then a wider figure.
+frame_key_rows(wide, most) = ceil(real(KEY_ENTRIES) / \
+    larger(1, smaller(most, int(frame_width(wide) / (24 + 1.15 * CHARACTER * KEY_LENGTH)))))
+if (!WIDE && frame_key_rows(0, KEY_COLUMNS) > 9) { WIDE = 1; KEY_COLUMNS = 6 }
+KEY_ROWS = frame_key_rows(WIDE, KEY_COLUMNS)
+# gnuplot lets no key be taller than its panel.
+PANEL_HEIGHT = larger(PANEL_HEIGHT, LINE * (KEY_ROWS + 2))
+WIDTH = frame_width(WIDE)
 LINE_LENGTH = int((WIDTH - 6) / CHARACTER)
 
 # The note is broken into lines at its "\n", and at the last blank that fits.
@@ -50,7 +61,6 @@ while (frame_rest ne '') {
     frame_rest = substr(frame_rest, frame_end + 1, strlen(frame_rest))
 }
 
-KEY_ROWS = (KEY_ENTRIES + KEY_COLUMNS - 1) / KEY_COLUMNS
 KEY_TOP = 5 + LINE * (2 + NOTE_COUNT)
 TOP = KEY_TOP + LINE * (KEY_ROWS + PANEL_TITLE) + 7
 frame_gap_y = GAP_Y + LINE * PANEL_TITLE

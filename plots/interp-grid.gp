@@ -9,7 +9,8 @@ SCHEME_COUNT = COUNT
 pick(unused) = same_field(0) && is('grid_error_source', 'estimate') ? 'yes' : ''
 load 'distinct.gp'
 ESTIMATED = COUNT
-wanted(unused) = same_field(0) && cell('rms_error') > 0 && place('hardware model8 buffer', strcol('variant'))
+wanted(unused) = same_field(0) && cell('rms_error') > 0 && \
+    (place('hardware model8 buffer', strcol('variant')) || guest(strcol('variant')))
 load 'variants.gp'
 
 side(unused) = real(substr(strcol('grid'), 1, strstrt(strcol('grid') . 'x', 'x') - 1))
@@ -26,6 +27,7 @@ TITLE = 'Interpolation error against grid size'
 NOTE = 'Field: ' . KIND . ".\n" . FILTER . (ESTIMATED ? ' The grid errors are estimates.' : '')
 KEY_ENTRIES = SCHEME_COUNT + COUNT
 KEY_COLUMNS = 2
+KEY_LENGTH = KEY_LENGTH + strlen('own: ')
 load 'frame.gp'
 
 set xlabel 'samples along the first axis'

@@ -7,9 +7,10 @@ load 'variants.gp'
 if (COUNT == 0) { load 'nothing.gp' }
 of(variant, name) = mine(0) && is('variant', variant) ? cell(name) : NaN
 
-# The float variants all lie on zero, so one stands for them.
+# The float variants all lie on zero, so one stands for them, and the first guest for the others.
 SHOWN = (has('hardware') ? 'hardware ' : '') . (has('model8') ? 'model8 ' : '') . \
     (has('buffer') ? 'buffer' : has('packed') ? 'packed' : has('nearest8') ? 'nearest8' : '')
+do for [v in VARIANTS] { if (guest(v)) { SHOWN = SHOWN . ' ' . v; break } }
 if (SHOWN eq '') { SHOWN = word(VARIANTS, 1) }
 FIRST = word(SHOWN, 1)
 

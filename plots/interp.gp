@@ -1,5 +1,5 @@
 # What the interpolation figures share. It loads the style, and gives:
-#   legend(v)            a variant's name in a key
+#   MANY                 whether the run has more than four fields
 #   FIELD                a description of the run's first point, which the figures show
 #   same_field(0)        in `using`: whether a row has that point's field, at any grid size
 #   FILTER               a sentence on the device's filter
@@ -9,7 +9,7 @@
 CASE = 'interp'
 load 'style.gp'
 
-legend(variant) = variant eq 'model8' ? 'model8 (model)' : variant
+legend(variant) = variant eq 'model8' ? 'model8 (model)' : short_name(variant)
 has(variant) = place(VARIANTS, variant) > 0
 
 field_key(unused) = strcol('field') . '/' . strcol('dataset') . '/' . strcol('dims') . '/' . \
@@ -27,6 +27,12 @@ note_filter(unused) = timed(0) && is('variant', 'hardware') ? \
 note_model(unused) = timed(0) && is('variant', 'model8') ? (MODELLED = 1) : 0
 stats CSV using (note_first(0) + note_filter(0) + note_model(0)) nooutput
 if (KEY eq '') { load 'nothing.gp' }
+
+pick(unused) = timed(0) ? strcol('field') . '/' . strcol('dataset') : ''
+ENOUGH = 5
+load 'distinct.gp'
+MANY = COUNT > 4
+if (MANY) { KIND = KIND . ' (the first of many)' }
 
 same_field(unused) = timed(0) && field_key(0) eq KEY
 FIELD = KIND . ', grid ' . GRID

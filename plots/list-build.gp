@@ -33,7 +33,7 @@ do for [panel = 1:COLUMNS] {
     plot for [v in VARIANTS] CSV using 'lists':(rate(v)) smooth unique with lines linestyle style(v), \
         for [v in VARIANTS] CSV using 'lists':(rate(v)):(slow(rate(v))):(fast(rate(v))) \
             with yerrorbars linestyle style(v), \
-        for [v in ALL] keyentry with linespoints linestyle style(v) title v . (given(v) ? '*' : '') . dagger(v)
+        for [v in ALL] keyentry with linespoints linestyle style(v) title legend(v) . (given(v) ? '*' : '')
     unset label
     unset key
 }

@@ -5,7 +5,8 @@ load 'rng.gp'
 ZERO = 1e-12
 bias(unused) = cell('max_error') > 0 ? cell('max_error') : ZERO
 # The mappings stand side by side, since several often have the same bias.
-size(unused) = cell('values') * 1.25**(place(MAPPINGS, strcol('variant')) - (words(MAPPINGS) + 1) / 2.0)
+APART = 1.25**smaller(1, 8.0 / words(MAPPINGS))
+size(unused) = cell('values') * APART**(place(MAPPINGS, strcol('variant')) - (words(MAPPINGS) + 1) / 2.0)
 leaves(unused) = mapped(0) && is('status', 'inexact')
 pick(unused) = leaves(0) ? 'yes' : ''
 load 'distinct.gp'
@@ -27,7 +28,7 @@ load 'frame.gp'
 set xlabel 'size of the range (values)'
 set ylabel 'largest relative bias of a value'
 plot for [v in MAPPINGS] CSV using (mapped(0) && is('variant', v) ? size(0) : NaN):(bias(0)) \
-        with points linestyle style(v) title v, \
+        with points linestyle style(v) title legend(v), \
     CSV using (leaves(0) ? size(0) : OFF_AXIS):(bias(0)) \
         with points pointtype 6 pointsize point_size(1.9) linecolor rgb '#777777' \
         title (ANY_LEAVES ? 'can leave the range' : ''), \

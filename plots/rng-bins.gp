@@ -1,5 +1,6 @@
 # Bin counts with the band that holds 95% of fair counts, and the chi-square test.
 # Up to four samples: the first, the last under `mixed`, the least even, and `rejection` beside it.
+# A guest adds its first.
 load 'rng.gp'
 
 point(unused) = strcol('generator') . ' ' . strcol('range') . ' ' . strcol('n') . ' ' . \
@@ -9,16 +10,17 @@ sample(unused) = strcol('variant') . ' ' . point(0)
 
 BINS = series('bins')
 FROM = series('ranges')
-FIRST = MIXED = WORST = WORST_POINT = ''
+FIRST = GUEST = MIXED = WORST = WORST_POINT = ''
 WORST_RATIO = -1
 ratio(unused) = is('chi_square', '') ? -1 : cell('chi_square') / cell('degrees_of_freedom')
 note(unused) = (FIRST = FIRST eq '' ? sample(0) : FIRST, \
+    GUEST = GUEST eq '' && guest(strcol('variant')) ? sample(0) : GUEST, \
     MIXED = is('range', 'mixed') ? sample(0) : MIXED, \
     ratio(0) > WORST_RATIO ? (WORST_RATIO = ratio(0), WORST = sample(0), WORST_POINT = point(0), '') : '')
 pick(unused) = mine(0) ? note(0) : ''
 load 'distinct.gp'
 
-chosen(text) = text eq FIRST || text eq MIXED || text eq WORST || text eq 'rejection ' . WORST_POINT
+chosen(text) = text eq FIRST || text eq GUEST || text eq MIXED || text eq WORST || text eq 'rejection ' . WORST_POINT
 pick(unused) = mine(0) && chosen(sample(0)) ? sample(0) : ''
 load 'distinct.gp'
 if (COUNT == 0) { load 'nothing.gp' }
@@ -28,14 +30,14 @@ middle(unused) = shown(0) ? (cell('value') + cell('last_value')) / 2 : NaN
 verdict(unused) = is('p_value', '') ? 'no chi-square test' : \
     sprintf('χ² = %.4g on %d d.f., ', cell('chi_square'), int(cell('degrees_of_freedom'))) . \
     (cell('p_value') < 1e-300 ? 'p < 1e-300' : sprintf('p = %.3g', cell('p_value')))
-heading(unused) = sprintf("%s on %s\n%s draws in %s%s\n%s", strcol('variant'), strcol('generator'), \
+heading(unused) = sprintf("%s on %s\n%s draws in %s%s\n%s", shorten(strcol('variant'), 32), strcol('generator'), \
     strcol('draws'), strcol('bounds'), is('range', 'mixed') ? ' (mixed)' : '', verdict(0))
 
 TITLE = 'Bin counts of random integers'
 NOTE = 'The grey band holds 95% of fair counts.'
 WIDE = COUNT > 1
 COLUMNS = smaller(COUNT, 2)
-ROWS = COUNT > 2 ? 2 : 1
+ROWS = (COUNT + 1) / 2
 PANEL_HEIGHT = 85
 PANEL_TITLE = 3
 GAP_Y = 36

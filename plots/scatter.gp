@@ -1,5 +1,6 @@
 # What the scatter figures share. A figure shows up to three kinds of keys, in the type and with the
-# values of the device's first timed row.
+# values of the device's first timed row. MANY says that there are more kinds, which are users' files,
+# and that the figures show all of them together.
 CASE = 'scatter'
 load 'style.gp'
 
@@ -14,14 +15,17 @@ VALUES = item(LIST, 1)
 shown(unused) = timed(0) && is('type', TYPE) && (is('values', VALUES) || is('values', 'file'))
 
 pick(unused) = shown(0) ? strcol('keys') : ''
+ENOUGH = 4
 load 'distinct.gp'
 KEYS = LIST
+MANY = COUNT > 3
 KINDS = smaller(COUNT, 3)
 
 # A curve over the bins keeps to one number of items: the first for its keys.
 array ITEMS[KINDS]
 do for [kind = 1:KINDS] {
     pick(unused) = shown(0) && is('keys', item(KEYS, kind)) ? strcol('n') : ''
+    ENOUGH = 1
     load 'distinct.gp'
     ITEMS[kind] = item(LIST, 1)
 }

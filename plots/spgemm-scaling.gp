@@ -2,12 +2,22 @@
 load 'spgemm.gp'
 
 wanted(unused) = compared(0) && cell('products') > 0
+TITLE = 'Sparse product: time against work'
+set xlabel 'products (multiplications)'
+set ylabel 'time (ms)'
+ms(name) = 1e3 * cell(name)
+if (MANY) {
+    across(unused) = cell('products')
+    up(unused) = ms('time_s')
+    NOTE = ''; BASE = 10; BANDS = 1
+    load 'trend.gp'
+}
+
 load 'variants.gp'
 if (COUNT == 0) { load 'nothing.gp' }
 
 # `block` has a floor of its own, for its own format.
 floor_ms(unused) = wanted(0) && mine(0) && !is('variant', 'block') ? ms('floor_s') : NaN
-ms(name) = 1e3 * cell(name)
 pick(unused) = floor_ms(0) > 0 ? 'yes' : ''
 load 'distinct.gp'
 ANY_FLOOR = COUNT
@@ -17,15 +27,12 @@ call 'log_axis.gp' 'x' 10
 span(unused) = wanted(0) ? hold(ms('time_q1_s')) + hold(ms('time_q3_s')) + hold(floor_ms(0)) : 0
 call 'log_axis.gp' 'y' 10
 
-TITLE = 'Sparse product: time against work'
 NOTE = 'A mark for each matrix. Medians and quartiles.'
 KEY_ENTRIES = words(VARIANTS) + ANY_FLOOR
 KEY_COLUMNS = 2
 PANEL_HEIGHT = 170
 load 'frame.gp'
 
-set xlabel 'products (multiplications)'
-set ylabel 'time (ms)'
 set grid xtics
 plot for [v in VARIANTS] CSV using (wanted(0) && is('variant', v) ? cell('products') : NaN): \
         (ms('time_s')):(ms('time_q1_s')):(ms('time_q3_s')) \

@@ -1,19 +1,18 @@
-# Each variant's speed-up over the baseline, for each matrix.
+# Each variant's speed-up over the baseline: for each matrix or, of many, as a distribution.
 load 'spgemm.gp'
-
-pick(unused) = timed(0) && !is('speedup', '') ? strcol('baseline') : ''
-load 'distinct.gp'
-if (COUNT == 0) { load 'nothing.gp' }
-BASELINE = position(LIST, 'cusparse') ? 'cusparse' : item(LIST, 1)
-
-# The CPU libraries' rows have a baseline of their own, so every ratio is taken from the times.
-array BASELINE_TIME[MATRIX_COUNT]
-do for [m = 1:MATRIX_COUNT] { BASELINE_TIME[m] = 0 }
-stats CSV using (timed(0) && is('baseline', BASELINE) && !is('speedup', '') ? \
-    (BASELINE_TIME[matrix_number(0)] = cell('time_s') * cell('speedup')) : 0) nooutput
-speedup(unused) = BASELINE_TIME[matrix_number(0)] / cell('time_s')
+load 'baseline.gp'
 
 wanted(unused) = compared(0) && !is('variant', BASELINE) && speedup(0) > 0
+set xlabel 'speed-up (× ' . shorten(BASELINE, 24) . ')'
+if (MANY) {
+    TITLE = 'Sparse product: distribution of the speed-up'
+    NOTE = 'Each curve covers the products that both its variant and ' . legend(BASELINE) . ' computed.'
+    TOTAL = 0
+    across(unused) = speedup(0)
+    set ylabel 'products with at most that (%)'
+    load 'cumulative.gp'
+}
+
 load 'variants.gp'
 if (COUNT == 0) { load 'nothing.gp' }
 span(unused) = wanted(0) ? hold(1) + hold(slow(speedup(0))) + hold(fast(speedup(0))) : 0
@@ -23,11 +22,11 @@ TITLE = 'Sparse product: speed-up for each matrix'
 NOTE = 'Medians and quartiles, against ' . legend(BASELINE) . '.'
 KEY_ENTRIES = COUNT
 KEY_COLUMNS = 2
-load 'spgemm_lines.gp'
+LINE_HEIGHT = larger(11, COUNT)
+load 'lines.gp'
 
-set xlabel 'speed-up (× ' . BASELINE . ')'
 set grid xtics
-set for [m = 1:MATRIX_COUNT:2 * NAME_STEP] object rectangle from graph 0, first m - 0.5 to graph 1, first m + 0.5 \
+set for [m = 1:LINES:2] object rectangle from graph 0, first m - 0.5 to graph 1, first m + 0.5 \
     behind fillcolor rgb '#f0f0f0' fillstyle solid noborder
 set arrow from 1, graph 0 to 1, graph 1 nohead linestyle REFERENCE
 

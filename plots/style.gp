@@ -14,6 +14,11 @@
 #   CSV, series(name)        the files CASE.csv and CASE.name.csv
 #   BACKEND, DEVICE, WHERE   the device, and its name for a heading
 #   style(variant)           a variant's line style; there are also REFERENCE and GUIDE
+#   guest(variant)           whether it is not built in: a user's kernel, or a loaded case's variant
+#   legend(variant)          its name in a key; a case may add to short_name(variant)
+#   MOST_LINES               how many inputs a figure shows one by one
+#   ROW_COUNT                of CSV
+#   figure_text(x)           a number to three digits
 #   place(list, word)        a word's position in a list, or 0
 #   shorten(text, length)    a name, with its middle left out if it is longer
 #   superscript(n)           an integer as an exponent
@@ -21,6 +26,8 @@
 # and, for the row at hand in `using` (a gnuplot function must have an argument, hence the 0):
 #   mine(0)                  whether the row is that device's
 #   timed(0)                 the same, and the row has a time
+#   compared(0)              the same, or it is a timed row of the host
+#   row(0)                   its number, from 1
 #   is(name, text)           whether a cell has that text
 #   cell(name)               a cell's number, or NaN if it is empty
 #   slow(rate), fast(rate)   the quartiles of a rate or speed-up, from those of the row's time
@@ -47,6 +54,7 @@ shorten(text, length) = strlen(text) <= length ? text : \
     substr(text, 1, length / 2) . '…' . substr(text, strlen(text) - (length - 1) / 2 + 1, strlen(text))
 superscript(n) = n < 0 ? '⁻' . superscript(-n) : \
     (n > 9 ? superscript(n / 10) : '') . word('⁰ ¹ ² ³ ⁴ ⁵ ⁶ ⁷ ⁸ ⁹', n % 10 + 1)
+figure_text(x) = sprintf(x < 999.5 ? '%.3g' : '%.0f', x)
 round_up(x, unit) = unit * (x <= unit ? 1 : x <= 2 * unit ? 2 : x <= 5 * unit ? 5 : 10)
 round_step(width, parts) = round_up(real(width) / parts, 10.0**floor(log10(real(width) / parts)))
 
@@ -60,42 +68,53 @@ fast(rate) = rate * cell('time_s') / cell('time_q1_s')
 # gnuplot warns of a curve with no points, so one that may have none sends its other rows here.
 OFF_AXIS = 1e-300
 
-# The file that distinct.gp, variants.gp and log_axis.gp read.
+# The file that each_row.gp reads, and with it distinct.gp, variants.gp and log_axis.gp.
 FROM = CSV
 
-stats CSV using (column(0) == ROW ? (BACKEND = strcol('backend'), DEVICE = strcol('device'), 0) : 0) nooutput
+# The variants that wear each style, in order. The guests follow them.
+WEARERS_interp = 'packed hardware buffer tetrahedral nearest8 model8 tricubic - - - - -'
+WEARERS_scatter = 'auto atomic private cached cas subgroup fixed sort partition cub racy -'
+WEARERS_rng = 'rejection float-recipe multiply-shift float-ceil float-naive - modulo - - curand - -'
+WEARERS_list = 'aggregated exchange direct pairwise cas skiplist malloc sort - cub - -'
+WEARERS_spgemm = 'auto esc-basic esc block - graphblas cxsparse - - cusparse - -'
+WEARERS = exists('WEARERS_' . CASE) ? value('WEARERS_' . CASE) : ''
+BUILT_IN = ' ' . WEARERS . ' '
+guest(variant) = strstrt(BUILT_IN, ' ' . variant . ' ') == 0
+
+ANY_GUEST = 0
+row(unused) = int(column(0)) + 1
+stats CSV using (column(0) == ROW ? (BACKEND = strcol('backend'), DEVICE = strcol('device'), 0) : 0, \
+    ANY_GUEST = ANY_GUEST || !is('time_s', '') && guest(strcol('variant')), ROW_COUNT = row(0)) nooutput
 WHERE = DEVICE . ' (' . (BACKEND eq 'cuda' ? 'CUDA' : BACKEND eq 'opencl' ? 'OpenCL' : BACKEND) . \
     (RECORDED ? ', recorded)' : ')')
 mine(unused) = is('backend', BACKEND) && is('device', DEVICE)
 timed(unused) = mine(0) && !is('time_s', '')
+compared(unused) = (mine(0) || is('backend', 'cpu')) && !is('time_s', '')
+MOST_LINES = 40
 
 # Okabe and Ito's colours, then Paul Tol's. Each has a point type of its own, to read in grey.
-STYLES = 12
 COLOURS = '#0072B2 #D55E00 #009E73 #CC79A7 #E69F00 #56B4E9 #882255 #999933 #332288 #000000 #777777 #44AA99'
 POINTS = '7 5 9 13 11 6 3 12 10 4 2 8'
-do for [i = 1:STYLES] {
+do for [i = 1:12] {
     set style line i linecolor rgb word(COLOURS, i) linewidth 1.6 pointtype int(word(POINTS, i))
 }
-REFERENCE = 20
-GUIDE = 21
+# Twelve bolder ones pair colours and marks that no built-in variant has.
+STYLES = 24
+do for [i = 13:STYLES] {
+    set style line i linecolor rgb word('#EE3377 #663300 #AA4499 #117733 #44AA99', (i - 13) % 5 + 1) \
+        linewidth 2.2 pointtype int(word('15 8 1 14', (i - 13) % 4 + 1))
+}
+REFERENCE = 30
+GUIDE = 31
 set style line REFERENCE linecolor rgb '#000000' linewidth 1.2
 set style line GUIDE linecolor rgb '#777777' linewidth 1.2 dashtype 2
 
-# The variants that wear each style, at most one of each case. Any other variant gets the last.
-array WEARERS[STYLES - 1]
-WEARERS[1] = 'auto aggregated packed rejection'
-WEARERS[2] = 'atomic exchange hardware float-recipe esc-basic'
-WEARERS[3] = 'private direct buffer multiply-shift esc'
-WEARERS[4] = 'cached pairwise tetrahedral float-ceil block'
-WEARERS[5] = 'cas nearest8 float-naive'
-WEARERS[6] = 'subgroup skiplist model8 graphblas'
-WEARERS[7] = 'fixed malloc tricubic modulo cxsparse'
-WEARERS[8] = 'sort'
-WEARERS[9] = 'partition'
-WEARERS[10] = 'cub curand cusparse'
-WEARERS[11] = 'racy'
-style_from(i, variant) = i == STYLES || place(WEARERS[i], variant) ? i : style_from(i + 1, variant)
-style(variant) = style_from(1, variant)
+GUEST_NOTE = ''
+GUESTS_LEFT_OUT = KEY_LENGTH = 0
+if (ANY_GUEST) { load 'guests.gp' }
+style(variant) = place(WEARERS, variant) ? place(WEARERS, variant) : 12
+short_name(variant) = shorten(variant, 44)
+legend(variant) = short_name(variant)
 
 set border 3 linecolor rgb '#444444'
 set tics nomirror out scale 0.6, 0.3 textcolor rgb '#000000'

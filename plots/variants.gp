@@ -3,11 +3,17 @@
 #     wanted(unused) = timed(0) && is('keys', 'zipf')
 #     load 'variants.gp'
 #
-# Afterwards VARIANTS has their names, as words, and COUNT is how many there are.
+# Afterwards VARIANTS has their names, as words, and COUNT is how many there are. frame.gp learns
+# from it how wide the key's entries are, and that guests without a style were left out.
 
 pick(unused) = wanted(0) ? strcol('variant') : ''
 load 'distinct.gp'
 VARIANTS = ''
-do for [variants_style = 1:STYLES] for [variants_i = 1:COUNT] {
-    if (style(item(LIST, variants_i)) == variants_style) { VARIANTS = VARIANTS . ' ' . item(LIST, variants_i) }
+do for [variants_name in WEARERS] {
+    if (position(LIST, variants_name)) {
+        VARIANTS = VARIANTS . ' ' . variants_name
+        KEY_LENGTH = larger(KEY_LENGTH, strlen(legend(variants_name)))
+    }
 }
+GUESTS_LEFT_OUT = GUESTS_LEFT_OUT || words(VARIANTS) < COUNT
+COUNT = words(VARIANTS)

@@ -4,6 +4,8 @@
 
 #include <harness.h>
 
+extern const hx_case rng_case;
+
 void rng_remark(const hx_table *rows);
 
 #endif

@@ -1,0 +1,1 @@
+tests += [{'name': 'figures', 'sources': files('test_figures.c')}]
