@@ -9,22 +9,34 @@
 typedef struct single_launch {
     const hx_launch *launch;
     hx_kernel *kernel;
+    hx_shape shape;
     const hx_arg *args;
     size_t count;
     hx_error error; // the worst of the checked runs
 } single_launch;
 
+static size_t elements(const hx_launch *launch)
+{
+    return hx_buffer_bytes(launch->output) / sizeof(uint32_t);
+}
+
+static hx_shape default_shape(const hx_kernel *kernel, const uint64_t items)
+{
+    const uint32_t most = hx_kernel_max_group_size(kernel);
+    return hx_shape_cover(items, most < 256 ? most : 256);
+}
+
 static void run(void *state)
 {
     const single_launch *self = state;
-    hx_kernel_launch(self->kernel, self->launch->shape, self->args, self->count);
+    hx_kernel_launch(self->kernel, self->shape, self->args, self->count);
 }
 
 static void check(void *state)
 {
     single_launch *self = state;
     const hx_launch *launch = self->launch;
-    const size_t count = hx_buffer_bytes(launch->output) / sizeof(uint32_t);
+    const size_t count = elements(launch);
     const void *actual = hx_buffer_fetch(launch->output);
     if (launch->expected_u32) {
         hx_expect_u32("output", launch->expected_u32, actual, count);
@@ -51,20 +63,22 @@ double hx_trial_launch(hx_trial *trial, const hx_launch *launch, const hx_arg *a
     if (!device || !variant->source) {
         hx_fail("a launch needs a variant on a device, with a `source`");
     }
-    if (!launch->items || !launch->output || !launch->expected == !launch->expected_u32) {
-        hx_fail("a launch needs `items`, `output`, and either `expected` or `expected_u32`");
+    if (!launch->output || !launch->expected == !launch->expected_u32) {
+        hx_fail("a launch needs an `output`, and either `expected` or `expected_u32`");
     }
     hx_program *program =
         hx_program_load(device, variant->source, "%s", launch->defines ? launch->defines : "");
+    hx_kernel *kernel = hx_program_kernel(program, launch->kernel ? launch->kernel : variant->name);
+    const uint64_t items = launch->items ? launch->items : elements(launch);
     single_launch self = {
         .launch = launch,
-        .kernel = hx_program_kernel(program, launch->kernel ? launch->kernel : variant->name),
+        .kernel = kernel,
+        .shape = launch->shape.group_size ? launch->shape : default_shape(kernel, items),
         .args = args,
         .count = count,
     };
     const double seconds = hx_trial_measure(
-        trial,
-        &(hx_work){.state = &self, .run = run, .check = check, .items = (double)launch->items});
+        trial, &(hx_work){.state = &self, .run = run, .check = check, .items = (double)items});
     offer_metric(trial, "max_error", self.error.max);
     offer_metric(trial, "rms_error", self.error.rms);
     return seconds;

@@ -23,17 +23,14 @@ static const void *prepare(hx_point *point)
     return p;
 }
 
-// Launches the kernel that has the variant's name. The tolerance is OpenCL's for exp: 3 ulp of 1.
+// Launches the kernel of the variant's name, with a work item for each element of the output.
+// The tolerance is what OpenCL allows exp: 3 ulp of 1.
 static void run(hx_trial *trial, const void *prepared)
 {
     const problem *p = prepared;
     hx_buffer *x = hx_buffer_from(hx_trial_device(trial), p->x, p->n * sizeof(float));
     hx_buffer *y = hx_buffer_output(hx_trial_device(trial), p->n * sizeof(float));
-    const hx_launch launch = {.shape = hx_shape_cover(p->n, 256),
-                              .items = p->n,
-                              .output = y,
-                              .expected = p->expected,
-                              .tolerance = 3 * 0x1p-23};
+    const hx_launch launch = {.output = y, .expected = p->expected, .tolerance = 3 * 0x1p-23};
     HX_MEASURE(trial, &launch, hx_arg_buffer(x), hx_arg_buffer(y), hx_arg_u32(p->n));
 }
 

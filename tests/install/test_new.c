@@ -3,6 +3,7 @@
 
 #include "driver/results/folder.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -136,6 +137,21 @@ static void exact_words_are_checked_too(void **state)
     assert_string_equal(hx_table_text(rows, 1, "status"), "ok");
 }
 
+static void a_launch_takes_its_own_shape_items_kernel_and_macros(void **state)
+{
+    (void)state;
+    const test_run run =
+        run_changed("sed -i 's/[.]output = y/&, .shape = hx_shape_cover(p->n, 8), .items = 5, "
+                    ".kernel = \"both\", .defines = \"SIZE=8\"/' test.c && "
+                    "sed -i 's/void careful/void both/; s/= expm1(x.i.)/& * (get_local_size(0) == "
+                    "SIZE)/' test.cl" COMPILE,
+                    "test.so");
+    assert_status(&run, 0);
+    const hx_table *rows = test_table(&run, "test.csv");
+    assert_int_equal(lround(hx_table_number(rows, 0, "rate") * hx_table_number(rows, 0, "time_s")),
+                     5);
+}
+
 static void a_launch_without_a_reference_is_not_timed(void **state)
 {
     (void)state;
@@ -203,6 +219,7 @@ int main(void)
         cmocka_unit_test(a_wrong_kernel_in_a_moved_case_fails),
         cmocka_unit_test(a_module_without_its_source_finds_files_beside_itself),
         cmocka_unit_test(exact_words_are_checked_too),
+        cmocka_unit_test(a_launch_takes_its_own_shape_items_kernel_and_macros),
         cmocka_unit_test(a_launch_without_a_reference_is_not_timed),
         cmocka_unit_test(another_interface_version_is_refused),
         cmocka_unit_test(a_module_of_the_first_release_still_runs),

@@ -5,16 +5,18 @@
 #include "trial.h"
 
 typedef struct hx_launch {
-    const char *kernel;  // in the variant's `source`; NULL for the one that has the variant's name
-    const char *defines; // as for hx_program_load, or NULL
-    hx_shape shape;
-    uint64_t items;    // done by the launch, in the case's rate unit
     hx_buffer *output; // from hx_buffer_output; all of it is checked
     // The reference, one of these two: for floats, within an absolute tolerance, or for exact
     // words.
     const double *expected;
     const uint32_t *expected_u32;
     double tolerance;
+
+    // These may be left out.
+    const char *kernel;  // in the variant's `source`; default: the one with the variant's name
+    const char *defines; // as for hx_program_load
+    uint64_t items; // done by the launch, in the case's rate unit; default: the output's elements
+    hx_shape shape; // default: a work item for each of the items, in groups of up to 256
 } hx_launch;
 
 // Compiles, checks and times the launch, like hx_trial_measure. It fills the metrics `max_error`
