@@ -14,10 +14,12 @@ struct hx_sort {
     hx_kernel *list_tiles;
     hx_kernel *count;
     hx_kernel *sum_counts;
+    hx_kernel *publish;
     hx_kernel *pass;
     size_t key_bytes;
     size_t value_bytes;
     uint32_t tile_size;
+    bool never_waits;
 };
 
 // What the passes of one job share.
@@ -65,12 +67,18 @@ hx_sort *hx_sort_new(hx_arena *arena, hx_device *device, size_t key_bytes, size_
         .list_tiles = hx_program_kernel(program, "sort_list_tiles"),
         .count = hx_program_kernel(program, "sort_count"),
         .sum_counts = hx_program_kernel(program, "sort_sum_counts"),
+        .publish = hx_program_kernel(program, "sort_publish"),
         .pass = hx_program_kernel(program, "sort_pass"),
         .key_bytes = key_bytes,
         .value_bytes = value_bytes,
         .tile_size = GROUP_SIZE * rounds,
     };
     return sort;
+}
+
+void hx_sort_never_wait(hx_sort *sort)
+{
+    sort->never_waits = true;
 }
 
 static bool holds(const hx_buffer *buffer, size_t count, size_t size)
@@ -144,7 +152,16 @@ static void run_pass(const sort_plan *plan, uint32_t pass, hx_pairs to, hx_pairs
     const hx_sort_job *job = plan->job;
     const uint32_t left = job->bits - pass * plan->width;
     const uint32_t width = left < plan->width ? left : plan->width;
+    const hx_arg shift = hx_arg_u32(job->first_bit + pass * plan->width);
+    const hx_arg mask = hx_arg_u32((1U << width) - 1);
+    const hx_shape shape = hx_shape_groups(plan->tile_count, GROUP_SIZE);
     hx_buffer_clear(plan->progress);
+    if (plan->sort->never_waits) {
+        HX_LAUNCH(plan->sort->publish, shape, hx_arg_buffer(from.keys), hx_arg_u32(job->count),
+                  hx_arg_buffer(plan->tiles), hx_arg_buffer(plan->histograms),
+                  hx_arg_buffer(plan->progress), hx_arg_u32(pass), hx_arg_u32(plan->passes), shift,
+                  mask);
+    }
     const hx_arg args[] = {
         hx_arg_buffer(to.keys),
         hx_arg_buffer(from.keys),
@@ -154,13 +171,12 @@ static void run_pass(const sort_plan *plan, uint32_t pass, hx_pairs to, hx_pairs
         hx_arg_buffer(plan->progress),
         hx_arg_u32(pass),
         hx_arg_u32(plan->passes),
-        hx_arg_u32(job->first_bit + pass * plan->width),
-        hx_arg_u32((1U << width) - 1),
+        shift,
+        mask,
         hx_arg_buffer(to.values),
         hx_arg_buffer(from.values),
     };
-    hx_kernel_launch(plan->sort->pass, hx_shape_groups(plan->tile_count, GROUP_SIZE), args,
-                     HX_COUNT(args));
+    hx_kernel_launch(plan->sort->pass, shape, args, HX_COUNT(args));
 }
 
 // Gives `pairs` the buffers that it lacks.

@@ -3,7 +3,8 @@
 // memory and learns where each digit's items go from the tiles before it.
 //
 // Groups draw their tiles from a counter and publish their counts before they wait. So a group
-// waits only for groups that are already running, even where groups run one at a time.
+// waits only for groups that are already running, even where groups run one at a time. After
+// sort_publish, it does not wait at all.
 //
 // SLOT is the wider of KEY and VALUE.
 //
@@ -137,6 +138,45 @@ static inline void status_write(__global uint *status, const uint word)
 #endif
 }
 
+// Where a segment's first tile puts its items with this work item's digit.
+static inline uint lead_start(const sort_tile tile, const __global uint *histograms,
+                              const uint pass, const uint passes)
+{
+    return tile.start +
+           histograms[((size_t)tile.segment * passes + pass) * RADIX + get_local_id(0)];
+}
+
+// Publishes a status for every tile ahead of sort_pass, which then never has to wait for one.
+__kernel GROUP_SIZE_IS(RADIX) void sort_publish(const __global KEY *restrict keys, const uint count,
+                                                const __global uint4 *restrict tiles,
+                                                const __global uint *restrict histograms,
+                                                __global uint *progress, const uint pass,
+                                                const uint passes, const uint shift,
+                                                const uint mask)
+{
+    __local uint counts[RADIX];
+    const uint id = get_local_id(0);
+    counts[id] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const sort_tile tile = tile_at(tiles, get_group_id(0), count);
+    KEY held[ROUNDS];
+    EACH_ROUND
+    for (uint round = 0; round < ROUNDS; round++) {
+        const uint item = round * GROUP + id;
+        held[round] = item < tile.count ? keys[tile.start + item] : 0;
+    }
+    EACH_ROUND
+    for (uint round = 0; round < ROUNDS; round++) {
+        if (round * GROUP + id < tile.count) {
+            atomic_inc(&counts[digit_of(held[round], shift, mask)]);
+        }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    progress[(get_group_id(0) + 1) * RADIX + id] =
+        tile.leads ? STATUS_END | (lead_start(tile, histograms, pass, passes) + counts[id])
+                   : STATUS_COUNT | counts[id];
+}
+
 // Where the items of the tiles before `tile` end, for the digit whose column `statuses` points at.
 static inline uint look_back(__global uint *statuses, uint tile)
 {
@@ -251,9 +291,7 @@ __kernel GROUP_SIZE_AND_COUNT(GROUP, 2) void sort_pass(
 
     if (id <= mask) {
         const uint start =
-            tile.leads
-                ? tile.start + histograms[((size_t)tile.segment * passes + pass) * RADIX + id]
-                : look_back(statuses, index);
+            tile.leads ? lead_start(tile, histograms, pass, passes) : look_back(statuses, index);
         status_write(statuses + (size_t)index * RADIX, STATUS_END | (start + total));
         moves[id] = start - first;
     }

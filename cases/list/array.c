@@ -95,6 +95,7 @@ void list_run_sort(hx_trial *trial, const void *prepared)
         .arrays = arrays_new(device, input),
         .sort = hx_sort_new(hx_trial_arena(trial), device, sizeof(uint32_t), sizeof(uint32_t)),
     };
+    hx_sort_never_wait(self.sort);
     list_measure(trial, 2,
                  &(hx_work){.state = &self, .run = run_own, .check = check, .items = input->nodes});
 }

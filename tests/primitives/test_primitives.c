@@ -25,6 +25,7 @@ typedef struct item {
 typedef struct sort_test {
     size_t key_bytes;
     size_t value_bytes;
+    bool never_waits;
     bool numbered;     // the job has no values
     uint64_t key_mask; // few bits give many equal keys
     const uint32_t *segment_starts;
@@ -119,8 +120,11 @@ static void check_sort(sort_test test)
                                              ((size_t)job->segments + 1) * sizeof(uint32_t));
     }
 
-    const hx_pairs sorted =
-        hx_sort_run(hx_sort_new(test_arena(), device, test.key_bytes, test.value_bytes), job);
+    hx_sort *sort = hx_sort_new(test_arena(), device, test.key_bytes, test.value_bytes);
+    if (test.never_waits) {
+        hx_sort_never_wait(sort);
+    }
+    const hx_pairs sorted = hx_sort_run(sort, job);
     if (job->keep_input) {
         assert_pairs(&test, job->input, items);
     }
@@ -178,6 +182,8 @@ static void sort_keeps_segments_apart(void **state)
     static const uint32_t starts[] = {0, 0, 1, 2048, 4096, 4096, 4100, 23000, 23001, 32216, 32216};
     const hx_sort_job job = {.count = 32216, .bits = 17, .segments = HX_COUNT(starts) - 1};
     check_sort((sort_test){4, 8, .key_mask = UINT64_MAX, .segment_starts = starts, .job = job});
+    check_sort((sort_test){4, 8, .never_waits = true, .key_mask = UINT64_MAX,
+                           .segment_starts = starts, .job = job});
 }
 
 static void run_job(void *job)
