@@ -123,7 +123,7 @@ static void time_walk(hx_trial *trial, const char *metric, walk *self)
                           .run = run_walk,
                           .check = check_walk,
                           .items = self->study->walked};
-    hx_trial_metric(trial, metric, work.items / hx_trial_time(trial, &work));
+    list_study_time(trial, metric, &work);
 }
 
 static void run_rank(void *state)
@@ -164,7 +164,7 @@ static void time_rank(hx_trial *trial, const char *metric, study *self)
 {
     const hx_work work = {
         .state = self, .run = run_rank, .check = check_rank, .items = self->input->nodes};
-    hx_trial_metric(trial, metric, work.items / hx_trial_time(trial, &work));
+    list_study_time(trial, metric, &work);
 }
 
 // An output would be poisoned by the next measurement.

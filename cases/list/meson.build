@@ -11,6 +11,7 @@ case_sources += files(
     'push.c',
     'search.c',
     'skiplist.c',
+    'studies.c',
     'user.c',
 )
 

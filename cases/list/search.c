@@ -87,7 +87,7 @@ static void check(void *state)
 static void time_search(hx_trial *trial, const char *metric, void (*run)(void *), search *self)
 {
     const hx_work work = {.state = self, .run = run, .check = check, .items = self->count};
-    hx_trial_metric(trial, metric, work.items / hx_trial_time(trial, &work));
+    list_study_time(trial, metric, &work);
 }
 
 void list_study_search(hx_trial *trial, const list_skiplist *skiplist)

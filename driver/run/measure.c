@@ -70,10 +70,16 @@ static timing check_and_time(hx_trial *trial, const hx_work *work)
     return samples;
 }
 
-double hx_trial_time(hx_trial *trial, const hx_work *work)
+hx_quartiles hx_trial_time_quartiles(hx_trial *trial, const hx_work *work)
 {
     const timing samples = check_and_time(trial, work);
-    return timing_quantile(&samples, 0.5);
+    return (hx_quartiles){timing_quantile(&samples, 0.25), timing_quantile(&samples, 0.5),
+                          timing_quantile(&samples, 0.75)};
+}
+
+double hx_trial_time(hx_trial *trial, const hx_work *work)
+{
+    return hx_trial_time_quartiles(trial, work).median;
 }
 
 double hx_trial_measure(hx_trial *trial, const hx_work *work)

@@ -39,7 +39,12 @@ static void every_variant_builds_and_reports(void **state)
         {"skiplist", "search_list_rate"},  {"skiplist", "search_array_rate"},
     };
     for (size_t i = 0; i < HX_COUNT(rates); i++) {
-        assert_true(hx_table_number(rows_of(&run, rates[i][0]), 0, rates[i][1]) > 0);
+        const double rate = hx_table_number(rows_of(&run, rates[i][0]), 0, rates[i][1]);
+        const hx_table *spread =
+            hx_table_where(test_table(&run, "list.rates.csv"), "metric", rates[i][1]);
+        assert_true(rate > 0 && hx_table_number(spread, 0, "rate") == rate);
+        assert_true(hx_table_number(spread, 0, "rate_q1") <= rate);
+        assert_true(hx_table_number(spread, 0, "rate_q3") >= rate);
     }
     assert_string_equal(hx_table_text(rows_of(&run, "skiplist"), 0, "search_length"), "1025");
     for (size_t i = 0; i < HX_COUNT(portable_variants); i++) {
