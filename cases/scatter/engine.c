@@ -3,6 +3,8 @@
 
 // More would shrink the first-level cache, through which the loads in flight must pass.
 #define MOST_TABLE_BYTES ((size_t)192 << 10)
+// A declared table is this large in every launch, so it leaves that cache more.
+#define DECLARED_TABLE_BYTES ((size_t)160 << 10)
 // From this size up, one group with all the local memory fills a multiprocessor.
 #define LARGE_LOCAL_BYTES ((size_t)96 << 10)
 #define RESERVED_LOCAL_BYTES ((size_t)1536) // for the kernels' own declarations
@@ -25,10 +27,16 @@
 
 static void fit_tables(scatter_engine *engine, const hx_device_info *info)
 {
-    engine->table_bytes = scatter_min(info->local_bytes - RESERVED_LOCAL_BYTES, MOST_TABLE_BYTES);
+    engine->declared_table =
+        info->native_subgroups && info->local_bytes < LARGE_LOCAL_BYTES &&
+        hx_device_compiles_local(engine->device, DECLARED_TABLE_BYTES + RESERVED_LOCAL_BYTES);
+    engine->table_bytes =
+        engine->declared_table
+            ? DECLARED_TABLE_BYTES
+            : scatter_min(info->local_bytes - RESERVED_LOCAL_BYTES, MOST_TABLE_BYTES);
     if (info->gpu) {
-        const bool large =
-            info->local_bytes >= LARGE_LOCAL_BYTES && info->max_group_size >= UNIT_WORK_ITEMS;
+        const bool large = engine->table_bytes + RESERVED_LOCAL_BYTES >= LARGE_LOCAL_BYTES &&
+                           info->max_group_size >= UNIT_WORK_ITEMS;
         engine->group_size = large ? UNIT_WORK_ITEMS : SCATTER_PLAIN_GROUP;
         engine->groups = info->compute_units * (UNIT_WORK_ITEMS / engine->group_size);
     } else {
@@ -82,10 +90,11 @@ scatter_engine scatter_engine_new(hx_trial *trial, const scatter_problem *proble
     if (method->set_up) {
         engine.library = method->set_up(trial, &engine);
     }
-    engine.program = hx_program_load(engine.device, "cases/scatter/kernels/all.cl",
-                                     "%s GROUP=%u SPLIT_GROUP=%u TILE=%u%s", problem->type->define,
-                                     engine.group_size, engine.split_size, engine.tile_items,
-                                     method->fixed ? " FIXED" : "");
+    engine.program = hx_program_load(
+        engine.device, "cases/scatter/kernels/all.cl",
+        "%s GROUP=%u SPLIT_GROUP=%u TILE=%u DECLARED_BYTES=%zu%s", problem->type->define,
+        engine.group_size, engine.split_size, engine.tile_items,
+        engine.declared_table ? engine.table_bytes : 0, method->fixed ? " FIXED" : "");
     return engine;
 }
 
@@ -151,7 +160,7 @@ void scatter_launch_private(const scatter_engine *engine, const scatter_items *i
               hx_shape_groups(groups * slices, engine->group_size),
               SCATTER_ITEM_ARGS(engine, items), hx_arg_u32(engine->bins), hx_arg_u32(slices),
               hx_arg_u32(slice_bins), hx_arg_u32(bits),
-              hx_arg_local(slice_bins * engine->sum_bytes << bits));
+              scatter_table_arg(engine, slice_bins * engine->sum_bytes << bits));
 }
 
 uint32_t scatter_cached_windows(const scatter_engine *engine)
@@ -172,5 +181,5 @@ void scatter_launch_cached(const scatter_engine *engine, const scatter_items *it
               hx_shape_groups((uint64_t)groups * windows, engine->group_size),
               SCATTER_ITEM_ARGS(engine, items),
               hx_arg_u32(scatter_divide_up(engine->bins, windows)), hx_arg_u32(groups),
-              hx_arg_u32(slots), hx_arg_local(slots * slot_bytes));
+              hx_arg_u32(slots), scatter_table_arg(engine, slots * slot_bytes));
 }

@@ -26,6 +26,7 @@ typedef struct scatter_engine {
     uint32_t group_size;    // of the kernels that keep a table in local memory
     uint32_t groups;        // of that size, which the device runs at once
     size_t table_bytes;     // the local memory that one of them may use
+    bool declared_table;    // the kernels declare all of it, whatever a launch needs
     uint32_t split_size;    // the group size of the partition's first pass
     uint32_t split_groups;  // of that size, which the device runs at once
     uint32_t tile_items;    // that one of them orders together
@@ -65,6 +66,12 @@ scatter_engine scatter_engine_new(hx_trial *trial, const scatter_problem *proble
 #define SCATTER_ITEM_ARGS(engine, items)                                                           \
     hx_arg_buffer((items)->keys), hx_arg_buffer((items)->values), hx_arg_u32((items)->count),      \
         hx_arg_buffer((items)->sums), hx_arg_buffer((engine)->plan)
+
+// The argument for TABLE_PARAMETER.
+static inline hx_arg scatter_table_arg(const scatter_engine *engine, size_t bytes)
+{
+    return engine->declared_table ? hx_arg_u32((uint32_t)bytes) : hx_arg_local(bytes);
+}
 
 // The routes that a look at the keys chooses among.
 typedef struct scatter_routes {

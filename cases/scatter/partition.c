@@ -65,13 +65,13 @@ void scatter_launch_partition(const scatter_engine *engine, const scatter_items 
               hx_arg_buffer(items->keys), hx_arg_buffer(items->values), hx_arg_u32(items->count),
               hx_arg_buffer(engine->plan), hx_arg_value(&layout, sizeof layout),
               hx_arg_buffer(values), hx_arg_buffer(bins), hx_arg_buffer(starts),
-              hx_arg_buffer(items_before), hx_arg_local(stage_bytes(engine, &layout)));
+              hx_arg_buffer(items_before), scatter_table_arg(engine, stage_bytes(engine, &layout)));
     HX_LAUNCH(hx_program_kernel(engine->program, "scatter_gather"),
               hx_shape_groups((uint64_t)wanted + layout.buckets, engine->group_size),
               hx_arg_buffer(items->sums), hx_arg_u32(items->count), hx_arg_buffer(engine->plan),
               hx_arg_value(&layout, sizeof layout), hx_arg_buffer(values), hx_arg_buffer(bins),
               hx_arg_buffer(starts), hx_arg_buffer(items_before), hx_arg_u32(wanted),
-              hx_arg_local(engine->sum_bytes * layout.table_bins));
+              scatter_table_arg(engine, engine->sum_bytes * layout.table_bins));
 
     hx_buffer_release(values);
     hx_buffer_release(bins);

@@ -214,6 +214,13 @@ static void bad_requests_name_their_cause(void **state)
     assert_contains(test_raised(scan_without_room_for_the_total, four), "too small");
 }
 
+static void the_compiler_is_asked_about_local_arrays(void **state)
+{
+    (void)state;
+    assert_false(hx_device_compiles_local(test_device(), (size_t)1 << 63));
+    assert_true(hx_device_compiles_local(test_device(), 1024));
+}
+
 static void benchmark_notices_an_unstable_sort(void **state)
 {
     (void)state;
@@ -242,6 +249,7 @@ int main(void)
         cmocka_unit_test(sort_takes_every_width),
         cmocka_unit_test(sort_compares_only_the_given_bits),
         cmocka_unit_test(sort_keeps_segments_apart),
+        cmocka_unit_test(the_compiler_is_asked_about_local_arrays),
         cmocka_unit_test(bad_requests_name_their_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,5 @@
 // All the kernels as one program, so that the variants share a compile.
-// Example defines: F32 GROUP=256 SPLIT_GROUP=256 TILE=4096
+// Example defines: F32 GROUP=256 SPLIT_GROUP=256 TILE=4096 DECLARED_BYTES=32768
 #include "cached.cl"
 #include "direct.cl"
 #include "gather.cl"

@@ -53,16 +53,16 @@ static inline void add_through_cache(LOCAL sum_type *table, volatile LOCAL uint 
 
 // Global atomics are fast only on sums that are in the last-level cache. So many bins are cut into
 // windows, and for one window after another `readers` groups read all the items and keep its own.
-// `memory` holds a sum and a key for each slot.
+// The table holds a sum and a key for each slot.
 __kernel GROUP_SIZE_IS(GROUP) void scatter_cached(ITEM_PARAMETERS, const uint window_bins,
                                                   const uint readers, const uint slots,
-                                                  LOCAL_BLOCK memory)
+                                                  TABLE_PARAMETER)
 {
     __local sum_type hot_totals[SCATTER_HOT_KEYS];
     if (plan->route != SCATTER_CACHED) {
         return;
     }
-    LOCAL sum_type *table = local_block(sum_type, memory);
+    TABLE_DECLARE(sum_type, table);
     LOCAL uint *owners = (LOCAL uint *)(table + slots);
     const uint id = get_local_id(0);
     const uint first_bin = (uint)get_group_id(0) / readers * window_bins;

@@ -180,7 +180,7 @@ __kernel GROUP_SIZE_IS(GROUP) void scatter_gather(
     __global sum_type *sums, const uint count, __global const scatter_plan *restrict plan,
     const scatter_layout layout, __global const value_type *restrict tile_values,
     __global const ushort *restrict tile_bins, __global const ushort *restrict tile_starts,
-    __global const uint *restrict items_before, const uint wanted, LOCAL_BLOCK memory)
+    __global const uint *restrict items_before, const uint wanted, TABLE_PARAMETER)
 {
     __local share found;
     if (plan->route != SCATTER_PARTITION) {
@@ -202,9 +202,10 @@ __kernel GROUP_SIZE_IS(GROUP) void scatter_gather(
     }
 
     const uint first_bin = own.bucket << layout.shift;
+    TABLE_DECLARE(sum_type, table);
     bucket_sums to;
     to.all = sums + first_bin;
-    to.table = local_block(sum_type, memory);
+    to.table = table;
     to.width = min(layout.table_bins, layout.bins - first_bin);
     UNROLLED
     for (uint f = 0; f < FAVOURITES; f++) {

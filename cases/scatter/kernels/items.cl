@@ -9,6 +9,18 @@
     __global const uint *restrict keys, __global const value_type *restrict values,                \
         const uint count, __global sum_type *sums, __global const scatter_plan *restrict plan
 
+// A kernel's table in local memory. It is sized at launch, or declared whole where only a declared
+// array can be large.
+#if DECLARED_BYTES
+#define TABLE_PARAMETER const uint table_bytes
+#define TABLE_DECLARE(type, name)                                                                  \
+    __local uint4 table_memory[DECLARED_BYTES / 16];                                               \
+    LOCAL type *name = (LOCAL type *)table_memory
+#else
+#define TABLE_PARAMETER LOCAL_BLOCK table_memory
+#define TABLE_DECLARE(type, name) LOCAL type *name = local_block(type, table_memory)
+#endif
+
 // Quads that a work item loads before it uses the first. More would spill registers.
 #ifdef F64
 #define BATCH 1u

@@ -44,13 +44,13 @@ static inline void add_uncovered(__global sum_type *sums, const uint covered, co
 // no slice covers to global memory.
 __kernel GROUP_SIZE_IS(GROUP) void scatter_private(ITEM_PARAMETERS, const uint bins,
                                                    const uint slices, const uint slice_bins,
-                                                   const uint copy_bits, LOCAL_BLOCK memory)
+                                                   const uint copy_bits, TABLE_PARAMETER)
 {
     __local sum_type hot_totals[SCATTER_HOT_KEYS];
     if (plan->route != SCATTER_PRIVATE) {
         return;
     }
-    LOCAL sum_type *table = local_block(sum_type, memory);
+    TABLE_DECLARE(sum_type, table);
     const uint id = get_local_id(0);
     const uint slice = (uint)get_group_id(0) % slices;
     const uint reader = (uint)get_group_id(0) / slices;

@@ -73,7 +73,7 @@ __kernel GROUP_SIZE_AND_COUNT(SPLIT_GROUP, 1024 / SPLIT_GROUP) void scatter_spli
     __global const uint *restrict keys, __global const value_type *restrict values,
     const uint count, __global const scatter_plan *restrict plan, const scatter_layout layout,
     __global value_type *tile_values, __global ushort *tile_bins, __global ushort *tile_starts,
-    __global uint *items_before, LOCAL_BLOCK memory)
+    __global uint *items_before, TABLE_PARAMETER)
 {
     SUBGROUP_DECLARE(sg, SPLIT_GROUP);
     __local uint scan_sums[SPLIT_GROUP / SUBGROUP_SIZE];
@@ -81,8 +81,9 @@ __kernel GROUP_SIZE_AND_COUNT(SPLIT_GROUP, 1024 / SPLIT_GROUP) void scatter_spli
         return;
     }
     const uint id = get_local_id(0);
+    TABLE_DECLARE(value_type, table);
     stage staged;
-    staged.values = local_block(value_type, memory);
+    staged.values = table;
     staged.bins = (LOCAL ushort *)(staged.values + TILE);
     staged.starts = (LOCAL uint *)(staged.bins + TILE);
     for (uint bucket = id; bucket <= layout.buckets; bucket += SPLIT_GROUP) {
