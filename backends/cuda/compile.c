@@ -32,6 +32,25 @@ static void require_architecture(hx_arena *arena, const int sm)
             cuda_compiler_version(arena));
 }
 
+// From FILE(LINE): to FILE:LINE:, as the other compilers write and editors read.
+static const char *with_colons(char *log)
+{
+    char *to = log;
+    for (const char *from = log; *from;) {
+        const size_t digits = *from == '(' ? strspn(from + 1, "0123456789") : 0;
+        if (digits && strncmp(from + 1 + digits, "): ", strlen("): ")) == 0) {
+            *to++ = ':';
+            memmove(to, from + 1, digits);
+            to += digits;
+            from += digits + strlen("()");
+        } else {
+            *to++ = *from++;
+        }
+    }
+    *to = '\0';
+    return log;
+}
+
 // NVRTC tells only names, so a kernel's type is made part of one. `::name` finds the stand-in in
 // hx_absent only if the source declares no such name.
 static const char *with_inspection(hx_arena *arena, const char *source, const char *const *names)
@@ -118,7 +137,7 @@ cuda_code cuda_compile(hx_arena *arena, const char *source, const char *const *i
         char *log = hx_alloc(arena, bytes + 1, 1);
         check(nvrtcGetProgramLog(program, log));
         check(nvrtcDestroyProgram(&program));
-        hx_fail("the kernel does not compile with NVRTC:\n%s", log);
+        hx_fail("the kernel does not compile with NVRTC:\n%s", with_colons(log));
     }
     check(nvrtcGetCUBINSize(program, &bytes));
     char *cubin = hx_alloc(arena, bytes, 1);

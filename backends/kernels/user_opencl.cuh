@@ -24,17 +24,17 @@
 #define USHRT_MAX 0xffff
 #define LONG_MIN (-LONG_MAX - 1)
 
-// Launches have one dimension.
+// Launches have one dimension. Ported kernels often have variables of CUDA's names, hence the ::.
 #undef get_local_id
 #undef get_local_size
 #undef get_group_id
 #undef get_num_groups
 #undef get_global_id
 #undef get_global_size
-#define get_local_id(axis) ((size_t)((axis) == 0 ? threadIdx.x : 0))
-#define get_local_size(axis) ((size_t)((axis) == 0 ? blockDim.x : 1))
-#define get_group_id(axis) ((size_t)((axis) == 0 ? blockIdx.x : 0))
-#define get_num_groups(axis) ((size_t)((axis) == 0 ? gridDim.x : 1))
+#define get_local_id(axis) ((size_t)((axis) == 0 ? ::threadIdx.x : 0))
+#define get_local_size(axis) ((size_t)((axis) == 0 ? ::blockDim.x : 1))
+#define get_group_id(axis) ((size_t)((axis) == 0 ? ::blockIdx.x : 0))
+#define get_num_groups(axis) ((size_t)((axis) == 0 ? ::gridDim.x : 1))
 #define get_global_id(axis) (get_group_id(axis) * get_local_size(axis) + get_local_id(axis))
 #define get_global_size(axis) (get_num_groups(axis) * get_local_size(axis))
 #define get_global_offset(axis) ((size_t)0)

@@ -5,13 +5,17 @@
 #include "driver/query/ini.h"
 #include "driver/query/query.h"
 #include "driver/results/folder.h"
+#include "driver/results/records.h"
 #include "driver/user/user.h"
+#include "groups.h"
 
 #include <math.h>
 #include <string.h>
 #include <unistd.h>
 
 #define ADVICE_KEYS "candidates,max_error,memory,reproducible,conversion"
+#define NO_ROW SIZE_MAX
+#define MOST_RUNNERS_UP 8U
 
 // Rates closer than this are a tie even when their quartiles do not overlap, as runs differ by
 // more.
@@ -99,27 +103,27 @@ static bool beats(const adviser *self, const size_t row, const size_t other)
            rate_at(self, row, "time_s") > smallest_difference * rate_at(self, other, "time_s");
 }
 
-// The fastest acceptable row from `first` to `end` other than `except`, or `end`.
-static size_t fastest(const adviser *self, const size_t first, const size_t end,
-                      const size_t except)
+// The point's fastest acceptable row other than `except`, or NO_ROW.
+static size_t fastest(const adviser *self, const item_group *point, const size_t except)
 {
-    size_t best = end;
-    for (size_t row = first; row < end; row++) {
+    size_t best = NO_ROW;
+    for (size_t i = 0; i < point->count; i++) {
+        const size_t row = point->members[i];
         if (row != except && is_acceptable(self, row) &&
-            (best == end || rate_at(self, row, "time_s") > rate_at(self, best, "time_s"))) {
+            (best == NO_ROW || rate_at(self, row, "time_s") > rate_at(self, best, "time_s"))) {
             best = row;
         }
     }
     return best;
 }
 
-static void credit(adviser *self, const size_t row, const size_t rival, const bool has_rival)
+static void credit(adviser *self, const size_t row, const size_t rival)
 {
     standing *own = standing_of(self, row);
     own->error = fmax(own->points ? own->error : (double)NAN, error_of(self, row));
     own->memory = fmax(own->points ? own->memory : (double)NAN, rule_value(self, "memory", row));
     own->points++;
-    if (!has_rival) {
+    if (rival == NO_ROW) {
         return;
     }
     const double lead = rate_at(self, row, "time_s") / rate_at(self, rival, "time_s");
@@ -135,23 +139,24 @@ static void credit(adviser *self, const size_t row, const size_t rival, const bo
     }
 }
 
-static void judge_point(adviser *self, const size_t first, const size_t end)
+static void judge_point(adviser *self, const item_group *point)
 {
-    const size_t best = fastest(self, first, end, end);
+    const size_t best = fastest(self, point, NO_ROW);
+    const size_t second = fastest(self, point, best);
     bool any = false;
     double least = (double)NAN;
-    for (size_t row = first; row < end; row++) {
+    for (size_t i = 0; i < point->count; i++) {
+        const size_t row = point->members[i];
         if (is_candidate(self, row)) {
             any = true;
             least = fmin(least, error_of(self, row));
         }
-        if (best < end && is_acceptable(self, row) && !beats(self, best, row)) {
-            const size_t rival = fastest(self, first, end, row);
-            credit(self, row, rival, rival < end);
+        if (best != NO_ROW && is_acceptable(self, row) && !beats(self, best, row)) {
+            credit(self, row, row == best ? second : best);
         }
     }
     self->points += any;
-    if (any && best == end) {
+    if (any && best == NO_ROW) {
         self->unmet++;
         self->least_error = fmax(self->least_error, least);
     }
@@ -169,47 +174,33 @@ static const hx_variant *own_variant(const hx_case *study, const char *name)
 }
 
 // A bad input gives the case's own variants the same row.
-static bool input_is_at_fault(const adviser *self, const size_t first, const size_t end,
-                              const size_t row)
+static bool input_is_at_fault(const adviser *self, const item_group *point, const size_t row)
 {
     const char *detail = hx_table_text(self->rows, row, "detail");
-    for (size_t other = first; other < end; other++) {
-        if (!isnan(hx_table_number(self->rows, other, "time_s"))) {
-            return false;
-        }
-    }
-    for (size_t other = first; other < end; other++) {
-        if (hx_table_is(self->rows, other, "detail", detail) &&
-            own_variant(self->study, hx_table_text(self->rows, other, "variant"))) {
+    for (size_t i = 0; i < point->count; i++) {
+        if (hx_table_is(self->rows, point->members[i], "detail", detail) &&
+            own_variant(self->study, hx_table_text(self->rows, point->members[i], "variant"))) {
             return true;
         }
     }
     return false;
 }
 
-static void find_faults(adviser *self, const size_t first, const size_t end)
+static void find_faults(const adviser *self, const item_group *point)
 {
-    for (size_t row = first; row < end; row++) {
+    bool prepared = false;
+    for (size_t i = 0; i < point->count; i++) {
+        prepared = prepared || hx_table_number(self->rows, point->members[i], "time_s") > 0;
+    }
+    for (size_t i = 0; i < point->count; i++) {
+        const size_t row = point->members[i];
         standing *own = standing_of(self, row);
         const char *file = hx_table_text(self->rows, row, USER_FILE_COLUMN);
         if (file[0] && !own_variant(self->study, hx_table_text(self->rows, row, "variant"))) {
             own->file = file;
         }
-        own->faults += isnan(hx_table_number(self->rows, row, "time_s")) &&
-                       !hx_table_is(self->rows, row, "status", "skipped") &&
-                       !input_is_at_fault(self, first, end, row);
-    }
-}
-
-// A run writes each point's rows together.
-static void for_each_point(adviser *self, void (*visit)(adviser *, size_t, size_t))
-{
-    const size_t count = hx_table_rows(self->rows);
-    for (size_t first = 0, end; first < count; first = end) {
-        for (end = first + 1; end < count && table_same_point(self->rows, first, end);) {
-            end++;
-        }
-        visit(self, first, end);
+        own->faults += table_row_went_wrong(self->rows, row) &&
+                       (prepared || !input_is_at_fault(self, point, row));
     }
 }
 
@@ -225,8 +216,14 @@ static void judge_points(void *argument)
         strings_intern(self->arena, &self->names, hx_table_text(self->rows, row, "variant"));
     }
     self->standings = hx_alloc(self->arena, self->names.count, sizeof *self->standings);
-    for_each_point(self, find_faults);
-    for_each_point(self, judge_point);
+    const strings parameters = table_parameters(self->rows);
+    const grouping points = group_rows(self->arena, self->rows, &parameters);
+    for (size_t i = 0; i < points.count; i++) {
+        find_faults(self, &points.groups[i]);
+    }
+    for (size_t i = 0; i < points.count; i++) {
+        judge_point(self, &points.groups[i]);
+    }
 }
 
 static const char *source_of(const adviser *self, const size_t index)
@@ -301,18 +298,37 @@ static size_t find_winner(const adviser *self)
     return winner;
 }
 
+// How many variants lead at more points, or at as many and come first.
+static size_t rank_of(const adviser *self, const size_t index)
+{
+    size_t ahead = 0;
+    for (size_t i = 0; i < self->names.count; i++) {
+        ahead += self->standings[i].points + (i < index) > self->standings[index].points;
+    }
+    return ahead;
+}
+
 static void add_recommendation(const adviser *self, strings *sentences)
 {
     hx_arena *arena = self->arena;
     const size_t winner = find_winner(self);
     strings_add(arena, sentences, recommend(self, winner));
     strings others = {0};
+    size_t unnamed = 0;
     for (size_t i = 0; i < self->names.count; i++) {
-        if (i != winner && self->standings[i].points) {
+        if (i == winner || self->standings[i].points == 0) {
+            continue;
+        }
+        if (rank_of(self, i) > MOST_RUNNERS_UP) {
+            unnamed++;
+        } else {
             strings_add(
                 arena, &others,
                 hx_format(arena, "%s at %zu", self->names.items[i], self->standings[i].points));
         }
+    }
+    if (unnamed) {
+        strings_add(arena, &others, hx_format(arena, "and %zu more", unnamed));
     }
     if (self->standings[winner].points + self->unmet < self->points) {
         strings_add(

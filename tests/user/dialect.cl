@@ -51,6 +51,8 @@ int check_vectors(const int one, global const uint *keys)
 int check_scalars(const int one)
 {
     int fault = 0;
+    const size_t blockIdx = get_group_id(0);
+    EXPECT(blockIdx * SIZE + get_local_id(0) == get_global_id(0));
     const state new = {1, 2, one};
     const int class = new.s0 + new.s1 + new.lo;
     EXPECT(class == 4 && mad24(one, 2, 3) == 5 && mad(2.0f, (float)one, 1.0f) == 3);
