@@ -99,7 +99,7 @@ endforeach
 subdir('install')
 # For a case that is built against a checkout.
 configure_file(input: 'install/harness.pc.in', output: 'harness.pc', configuration: {
-  'INCLUDE': to_source.replace(' ', '\\ ') / 'driver/include',
+  'INCLUDE': to_source.replace(' ', '\\ ') + '/driver/include',
   'DATA': to_source.replace(' ', '\\ '),
   'VERSION': meson.project_version(),
 })
