@@ -2,7 +2,7 @@
 # usage: submit.sh SHARDS DIR [SBATCH_OPTION...] -- HARNESS_ARGUMENT...
 # Runs the harness as a job array into DIR/shard-I, and then merges the shards into DIR/merged.
 # The same command again submits only the shards that are unfinished, and they resume.
-# $HARNESS is the program; by default ./harness if there is one, else harness from PATH.
+# $HARNESS is the program; by default that of the checkout that this is run in, else PATH's.
 set -euo pipefail
 here=$(dirname "$(realpath "$0")")
 
@@ -26,9 +26,13 @@ if [[ -e $out/merged/run.csv ]]; then
     echo "submit.sh: $out/merged is finished, and results are never overwritten" >&2
     exit 2
 fi
-[[ -n ${HARNESS:-} ]] || if [[ -f harness ]]; then HARNESS=./harness; else HARNESS=harness; fi
-# Finds a mistyped option now, and has the launcher build once and not in every task.
-"$HARNESS" "$@" --version >/dev/null
+# The tasks run the program and not a checkout's launcher, since a node may have no compiler.
+if [[ -z ${HARNESS:-} && -f harness ]]; then
+    ./harness --version >/dev/null
+    HARNESS=${HARNESS_BUILD:-build}/harness
+fi
+HARNESS=${HARNESS:-harness}
+"$HARNESS" "$@" --version >/dev/null # finds a mistyped option before the queue does
 mkdir -p "$out/logs"
 logs=${out//%/%%}/logs
 
