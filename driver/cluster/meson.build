@@ -1,1 +1,1 @@
-driver_sources += files('kinship.c', 'merge.c', 'resume.c', 'shard.c')
+driver_sources += files('gather.c', 'kinship.c', 'merge.c', 'resume.c', 'shard.c')

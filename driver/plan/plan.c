@@ -2,6 +2,7 @@
 #include "plan.h"
 
 #include "driver/base/arena.h"
+#include "driver/user/user.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -154,7 +155,7 @@ const char *plan_replay(hx_arena *arena, const plan *run, const job *again)
     if (row->device) {
         add_option(arena, &words, "--device", device_selector(arena, row->device));
     }
-    add_option(arena, &words, "--variant", row->variant->name);
+    add_option(arena, &words, "--variant", user_replay(arena, row->variant, &words));
     add_option(arena, &words, "--preset", run->full ? "full" : "quick");
     add_option(arena, &words, "--seed", hx_format(arena, "%" PRIu64, point->seed));
     if (run->asked->cold_cache) {

@@ -4,6 +4,7 @@
 #include "driver/base/host.h"
 #include "driver/build_commit.h"
 #include "driver/build_config.h"
+#include "driver/user/user.h"
 #include "kernels.h"
 
 #include <archive.h>
@@ -80,7 +81,10 @@ static uint64_t add_hashes(fact_list *facts, const char *kind, const strings *pa
 static void add_users_code(fact_list *facts, const plan *run)
 {
     uint64_t hash = add_hashes(facts, "module", &run->asked->loads, 0);
-    hash = add_hashes(facts, "kernel", &run->asked->kernels, hash);
+    for (size_t i = 0; i < run->case_count; i++) {
+        const strings files = user_files(facts->arena, run->cases[i].study);
+        hash = add_hashes(facts, "kernel", &files, hash);
+    }
     for (size_t i = 0; i < run->asked->defines.count; i++) {
         hash = facts_hash(hash, run->asked->defines.items[i]);
     }

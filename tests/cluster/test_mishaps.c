@@ -97,6 +97,17 @@ static void a_full_disk_is_named_and_the_run_can_go_on(void **state)
     scene_expect("\"$HARNESS\" compare run run", 0, "");
 }
 
+static void an_output_that_does_not_fit_is_no_wrong_result(void **state)
+{
+    (void)state;
+    scene_begin();
+    scene_expect("matrix in/a.mtx; { echo '%%MatrixMarket matrix array real general'; echo 90 90\n"
+                 "seq 8100; } >in/b.mtx; (ulimit -f 128; products --input in --save --out run)",
+                 3, "File too large; the rows before are kept");
+    scene_expect("products --input in --save --resume --out run", 0, "1 of its 2 rows");
+    assert_string_equal(scene_run("ls run/outputs | wc -l").out, "2\n");
+}
+
 static void an_unwritable_out_is_named(void **state)
 {
     (void)state;
@@ -130,6 +141,18 @@ static void runs_started_at_once_get_a_folder_each(void **state)
                                    "  products --input a.mtx >&2 &\n"
                                    "done; wait; cat results/*/spgemm.csv | grep -c ,ok,");
     assert_string_equal(run.out, "4\n");
+}
+
+// The stand-ins for meson and ninja fail if they meet each other.
+static void launchers_started_at_once_build_in_turn(void **state)
+{
+    (void)state;
+    scene_begin();
+    const test_run run = scene_run(
+        "mkdir bin; echo '#!/bin/sh\nmkdir busy && sleep 0.2 && touch built/build.ninja && "
+        "echo ${0##*/} >>calls && rmdir busy' | tee bin/meson >bin/ninja; chmod +x bin/*\n"
+        "for i in 1 2; do PATH=$PWD/bin:$PATH \"$ROOT/ci/build\" built & done; wait; cat calls");
+    assert_string_equal(run.out, "meson\nninja\nninja\n");
 }
 
 static void a_device_out_of_memory_costs_one_row(void **state)
@@ -176,9 +199,11 @@ int main(void)
         cmocka_unit_test(a_cancelled_job_is_no_crash),
         cmocka_unit_test(a_file_size_limit_keeps_whole_rows),
         cmocka_unit_test(a_full_disk_is_named_and_the_run_can_go_on),
+        cmocka_unit_test(an_output_that_does_not_fit_is_no_wrong_result),
         cmocka_unit_test(an_unwritable_out_is_named),
         cmocka_unit_test(of_runs_started_at_once_into_one_folder_one_wins),
         cmocka_unit_test(runs_started_at_once_get_a_folder_each),
+        cmocka_unit_test(launchers_started_at_once_build_in_turn),
         cmocka_unit_test(a_device_out_of_memory_costs_one_row),
         cmocka_unit_test(a_failing_gnuplot_costs_only_the_figures),
     };

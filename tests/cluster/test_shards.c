@@ -122,6 +122,42 @@ static void shards_of_other_plans_are_refused(void **state)
     }
 }
 
+static void a_users_kernel_is_part_of_the_plan(void **state)
+{
+    (void)state;
+    scene_begin();
+    scene_expect("echo '#define SPARE 1' >more.h; { echo '#include \"more.h\"'\n"
+                 "cat \"$ROOT/examples/kernels/scatter.cl\"; } >mine.cl\n"
+                 "cat >part <<'END'\n"
+                 "quick scatter --kernel mine.cl --variant mine --set n=64 --set bins=4,8 "
+                 "--set keys=uniform --set type=f32 --set values=random -D EACH=1,2 "
+                 "--shard $shard/2 --resume --out s$shard $more\n"
+                 "END\nfor shard in 1 2; do . ./part || exit; done\n"
+                 "grep -x \"kernel_sha256.*more.h,$(sha256sum <more.h | cut -c-64)\" s1/run.csv",
+                 0, "");
+    assert_contains(scene_expect(MERGE "s1 s2 --out merged", 0, "").out, "mine:EACH=2");
+    assert_string_equal(scene_cells("merged/scatter.csv", "bins,EACH,status"),
+                        "4:1:ok 4:2:ok 8:1:ok 8:2:ok ");
+    scene_expect("shard=1 more='-D GROUP_SIZE=64'; . ./part", 2, "the code of --kernel, -D");
+    scene_expect("echo '#define SPARE 2' >more.h; shard=1; . ./part", 2, "the code of --kernel");
+}
+
+static void a_users_kernel_is_part_of_the_replay(void **state)
+{
+    (void)state;
+    scene_begin();
+    const test_run run = scene_expect(
+        "sed 's/own\\[bin\\] = 0/own[bin] = START/' \"$ROOT/examples/kernels/scatter.cl\" >'my "
+        "k.cl'\n"
+        "quick scatter --kernel 'my k.cl' --variant my_k --set n=64 --set bins=4 -D START=0,9 "
+        "--set keys=uniform --set type=f32 --set values=random --out run 2>log\n"
+        "eval \"$(sed -n 's/^  replay: //p' log) --no-plots --out again\"",
+        1, "[1/1 ");
+    assert_contains(run.err, "--kernel 'my k.cl' -D START=9 --variant my_k ");
+    assert_string_equal(hx_table_text(scene_table("again/scatter.csv"), 0, "detail"),
+                        hx_table_text(scene_table("run/scatter.csv"), 1, "detail"));
+}
+
 static void another_host_is_noted_and_nothing_is_overwritten(void **state)
 {
     (void)state;
@@ -155,6 +191,8 @@ int main(void)
         cmocka_unit_test(shards_on_twin_cards_merge),
         cmocka_unit_test(merge_names_every_fault_and_writes_nothing),
         cmocka_unit_test(shards_of_other_plans_are_refused),
+        cmocka_unit_test(a_users_kernel_is_part_of_the_plan),
+        cmocka_unit_test(a_users_kernel_is_part_of_the_replay),
         cmocka_unit_test(another_host_is_noted_and_nothing_is_overwritten),
         cmocka_unit_test(mistakes_in_the_options_are_named),
     };
