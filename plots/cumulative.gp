@@ -18,7 +18,7 @@ visit(unused) = wanted(0) && (i = place(VARIANTS, strcol('variant'))) ? \
     (i = (i - 1) * STEPS + step_of(across(0)), UP_TO[i] = UP_TO[i] + 1) : 0
 load 'each_row.gp'
 do for [i = 1:|UP_TO|] { if ((i - 1) % STEPS) { UP_TO[i] = UP_TO[i] + UP_TO[i - 1] } }
-share(i, step) = UP_TO[(i - 1) * STEPS + int(step)] == 0 && TOTAL ? NaN : \
+share(i, step) = TOTAL && edge(step + 1) < 1 ? NaN : \
     100.0 * UP_TO[(i - 1) * STEPS + int(step)] / (TOTAL ? TOTAL : UP_TO[i * STEPS])
 
 KEY_ENTRIES = COUNT

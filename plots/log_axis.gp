@@ -6,11 +6,12 @@
 #
 # The arguments are the axis and the base, 2 or 10. With a third, 'once', span is evaluated once and
 # not for each row. hold(value) ignores all but positive numbers.
-# Afterwards the axis runs from AXIS_LOW to AXIS_HIGH.
+# NARROW = 1 makes room for fewer labels across. Afterwards the axis runs from AXIS_LOW to AXIS_HIGH.
 
 # A `load` clears the arguments.
 axis_name = ARG1
 axis_base = real(ARG2)
+axis_narrow = exists('NARROW') && NARROW
 axis_low = 1e300
 axis_high = 0
 hold(value) = value > 0 ? (axis_low = smaller(axis_low, value), axis_high = larger(axis_high, value), 0) : 0
@@ -27,12 +28,12 @@ axis_high = axis_high + axis_margin
 
 # Moderate numbers are written out. A short range has labels at 2 and 5 too, or else whole powers.
 axis_plain = axis_base == 2 ? axis_high < 13 : axis_low > -3.3 && axis_high < 4
-axis_fine = axis_base == 10 && axis_plain && axis_high - axis_low < (axis_name eq 'x' ? 2 : 2.7)
+axis_fine = axis_base == 10 && axis_plain && axis_high - axis_low < (axis_name ne 'x' ? 2.7 : axis_narrow ? 1.7 : 2)
 if (!axis_fine && floor(axis_high) - ceil(axis_low) < 1) {
     axis_low = smaller(axis_low, floor(axis_low + axis_margin + 1e-9) - 0.1)
     axis_high = larger(axis_high, ceil(axis_low) + 1.1)
 }
-axis_step = ceil((axis_high - axis_low) / (axis_name eq 'x' ? 7 : 9))
+axis_step = ceil((axis_high - axis_low) / (axis_name ne 'x' ? 9 : axis_narrow ? 4.5 : 7))
 if (axis_base == 2) { axis_step = 2**ceil(log(axis_step) / log(2)) }
 
 axis_label(factor, power) = axis_plain ? sprintf('%g', factor * axis_base**power) : \

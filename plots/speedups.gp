@@ -48,6 +48,7 @@ variant(line) = item(NAMES, AT[line])
 line_name(line) = legend(variant(line)) . (INEXACT[AT[line]] ? '*' : '')
 
 span(unused) = hold(1) + (sum [line = 1:LINES] hold(LEAST[AT[line]]) + hold(GREATEST[AT[line]]))
+NARROW = 1
 call 'log_axis.gp' 'x' 10 'once'
 
 NOTE = 'Geometric mean, quartiles and range; in brackets, the number of points' . \

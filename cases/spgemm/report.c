@@ -2,6 +2,7 @@
 #include "market.h"
 #include "run.h"
 
+#include <fnmatch.h>
 #include <math.h>
 #include <string.h>
 
@@ -47,16 +48,14 @@ double spgemm_report_memory(hx_trial *trial, const spgemm_problem *problem, size
 
 static size_t phase_of(const char *kernel)
 {
-    // A user's kernel file has these two.
-    if (strncmp(kernel, "spgemm_count", strlen("spgemm_count")) == 0) {
-        kernel = "count";
-    } else if (strncmp(kernel, "spgemm_fill", strlen("spgemm_fill")) == 0) {
-        kernel = "compute";
-    }
-    const size_t length = strcspn(kernel, "_");
+    // The two kernels of a user's file are named after the case.
+    const char *name = fnmatch("spgemm_count*", kernel, 0) == 0  ? "count"
+                       : fnmatch("spgemm_fill*", kernel, 0) == 0 ? "compute"
+                                                                 : kernel;
+    const size_t length = strcspn(name, "_");
     size_t phase = 0;
     while (phase + 1 < HX_COUNT(phases) &&
-           (strlen(phases[phase]) != length || strncmp(phases[phase], kernel, length) != 0)) {
+           (strlen(phases[phase]) != length || strncmp(phases[phase], name, length) != 0)) {
         phase++;
     }
     return phase;

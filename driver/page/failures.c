@@ -13,8 +13,7 @@ static const char *who_of(hx_arena *arena, const stored_case *stored, const caus
     for (size_t i = 0; i < found->rows.count; i++) {
         strings_intern(arena, &devices, device_title(arena, stored->table, found->rows.members[i]));
     }
-    return hx_format(arena, "%s %s on %s", stored->name,
-                     strings_join(arena, &found->variants, ", "),
+    return hx_format(arena, "%s on %s", strings_join(arena, &found->variants, ", "),
                      strings_join(arena, &devices, "; "));
 }
 
@@ -53,18 +52,22 @@ static void add_each_point(builder *page, const stored_case *stored, const cause
     builder_add(page, "</details>");
 }
 
+static const char *where_of(hx_arena *arena, const stored_case *stored, const cause *found)
+{
+    const char *point = stored->rows[found->rows.members[0]].point;
+    return found->points > 1 ? hx_format(arena, "%zu points, such as %s", found->points, point)
+                             : point;
+}
+
 static void add_failure(builder *page, const stored_case *stored, const cause *found)
 {
     hx_arena *arena = page->arena;
     const stored_row *first = &stored->rows[found->rows.members[0]];
     builder_add(page, "<div class=\"card failure\">");
-    html_element(
-        page, "h3", NULL,
-        hx_format(arena, "%s: %s", stored_text(first, "status"), who_of(arena, stored, found)));
-    html_element(page, "small", NULL,
-                 found->points > 1
-                     ? hx_format(arena, "%zu points, such as %s", found->points, first->point)
-                     : first->point);
+    html_element(page, "h3", NULL,
+                 hx_format(arena, "%s: %s at %s", stored_text(first, "status"), stored->name,
+                           where_of(arena, stored, found)));
+    html_element(page, "small", NULL, who_of(arena, stored, found));
     html_element(page, "p", NULL, stored_text(first, "detail"));
     add_each_point(page, stored, found);
     builder_add(page, "</div>\n");
@@ -72,10 +75,16 @@ static void add_failure(builder *page, const stored_case *stored, const cause *f
 
 static void add_skip(builder *list, const stored_case *stored, const cause *found)
 {
-    const stored_row *first = &stored->rows[found->rows.members[0]];
-    html_element(list, "li", NULL,
-                 hx_format(list->arena, "%s: %s (%zu)", who_of(list->arena, stored, found),
-                           stored_text(first, "detail"), found->rows.count));
+    hx_arena *arena = list->arena;
+    builder_add(list, "<li>");
+    html_element(list, "span", NULL,
+                 hx_format(arena, "%s: %s (%zu)", stored->name,
+                           stored_text(&stored->rows[found->rows.members[0]], "detail"),
+                           found->rows.count));
+    html_element(list, "small", NULL,
+                 hx_format(arena, "%s, at %s", who_of(arena, stored, found),
+                           where_of(arena, stored, found)));
+    builder_add(list, "</li>\n");
 }
 
 void page_add_failures(builder *page, const stored_run *run)

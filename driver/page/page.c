@@ -6,6 +6,7 @@
 #include "driver/report/advice.h"
 #include "parts.h"
 
+#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -97,16 +98,38 @@ static void add_advice(builder *page, const hx_case *study, const char *folder,
     builder_add(page, "</div>\n");
 }
 
-static void add_provenance(builder *page, const hx_table *facts)
+static bool is_input_hash(const hx_table *facts, const size_t row)
+{
+    return fnmatch("input_sha256.*", hx_table_text(facts, row, "key"), 0) == 0;
+}
+
+static void add_facts(builder *page, const hx_table *facts, const bool hashes)
 {
     html_table_begin(page, table_columns(facts));
     for (size_t i = 0; i < hx_table_rows(facts); i++) {
-        builder_add(page, "<tr>");
-        html_element(page, "td", "key", hx_table_text(facts, i, "key"));
-        html_element(page, "td", "value", hx_table_text(facts, i, "value"));
-        builder_add(page, "</tr>\n");
+        if (is_input_hash(facts, i) == hashes) {
+            builder_add(page, "<tr>");
+            html_element(page, "td", "key", hx_table_text(facts, i, "key"));
+            html_element(page, "td", "value", hx_table_text(facts, i, "value"));
+            builder_add(page, "</tr>\n");
+        }
     }
     html_table_end(page);
+}
+
+// There may be thousands of input files, so they are folded away.
+static void add_provenance(builder *page, const hx_table *facts)
+{
+    add_facts(page, facts, false);
+    size_t hashes = 0;
+    for (size_t i = 0; i < hx_table_rows(facts); i++) {
+        hashes += is_input_hash(facts, i);
+    }
+    if (hashes) {
+        document_add(page, "<details><summary>Input files (%zu)</summary>", hashes);
+        add_facts(page, facts, true);
+        builder_add(page, "</details>\n");
+    }
 }
 
 void page_write(hx_arena *arena, const catalog *known, const char *folder)

@@ -78,7 +78,7 @@ static void without_gnuplot_the_csv_is_still_written(void **state)
                                     "--preset quick --device %s --out '%s'",
                                     test_device_selector(), later.dir);
     assert_status(&run, 0);
-    assert_contains(run.out, hx_format(test_arena(), "./harness plot %s", later.dir));
+    assert_contains(run.out, hx_format(test_arena(), "harness plot %s", later.dir));
     assert_true(hx_table_rows(test_table(&later, "list.csv")) > 0);
     const test_run plotted = test_shell("\"$HARNESS\" plot '%s'", later.dir);
     assert_status(&plotted, 0);
