@@ -1,7 +1,6 @@
 // The built-in cases, in the order that `harness all` runs them, and how each takes a user's
 // kernel.
 #include <harness.h>
-#include <harness/user.h>
 
 extern const hx_case interp_case;
 extern const hx_case scatter_case;

@@ -4,8 +4,6 @@
 
 #include "schemes.h"
 
-#include <harness/user.h>
-
 typedef enum interp_storage {
     INTERP_FILTERED_TEXTURE,
     INTERP_UNFILTERED_TEXTURE,

@@ -1,8 +1,6 @@
 // A user's kernel as one more way to build the lists.
 #include "variants.h"
 
-#include <harness/user.h>
-
 typedef struct builder {
     list_pool pool;
     hx_user *user;

@@ -4,8 +4,6 @@
 #include "study.h"
 #include "variants.h"
 
-#include <harness/user.h>
-
 enum {
     ARGUMENTS = 7,
     PROBE_THREADS = 64,

@@ -1,8 +1,6 @@
 // A user's kernel as one more way to sum.
 #include "study.h"
 
-#include <harness/user.h>
-
 static const char *const defines[] = {
     [SCATTER_F32] = "VALUE=float GLOBAL_ADD=global_add_f32 LOCAL_ADD=local_add_f32",
     [SCATTER_F64] = "VALUE=double GLOBAL_ADD=global_add_f64 LOCAL_ADD=local_add_f64",

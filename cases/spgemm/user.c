@@ -2,7 +2,6 @@
 #include "run.h"
 
 #include <harness/primitives.h>
-#include <harness/user.h>
 
 #include <inttypes.h>
 

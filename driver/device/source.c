@@ -16,7 +16,7 @@
 
 enum {
     MAX_DEPTH = 16,
-    MAX_SOURCE_BYTES = 16 << 20,
+    MAX_SOURCE_BYTES = 4 << 20,
 };
 
 typedef struct source_file {

@@ -10,5 +10,6 @@
 #include "harness/module.h"
 #include "harness/table.h"
 #include "harness/trial.h"
+#include "harness/user.h"
 
 #endif

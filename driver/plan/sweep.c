@@ -142,7 +142,7 @@ static void add_point(expansion *job, const hx_point *point)
 {
     point_list *points = &job->points;
     size_t *number = map_at(job->seen, strings_join(job->arena, &point->values, "\n"));
-    if (*number) {
+    if (points->items && *number) {
         unite_variants(job->arena, &points->items[*number - 1], point);
         return;
     }

@@ -359,7 +359,7 @@ static void add_distrusted(const adviser *self, strings *sentences)
         if (is_distrusted(own)) {
             strings_add(self->arena, sentences,
                         hx_format(self->arena,
-                                  "Do not use %s (%s): it passed at some points, but not at %zu.",
+                                  "Do not use %s (%s): it went wrong at %zu of the points.",
                                   self->names.items[i], own->file, own->faults));
         }
     }

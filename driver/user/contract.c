@@ -2,10 +2,12 @@
 #include "contract.h"
 
 #include "driver/base/case_files.h"
+#include "driver/plan/module.h"
 #include "driver/report/grid.h"
 #include "user.h"
 
 #include <ctype.h>
+#include <dlfcn.h>
 #include <string.h>
 
 enum {
@@ -25,8 +27,12 @@ static const hx_macro device_macros[] = {
     {0},
 };
 
-const hx_contract *contract_of(const hx_case *study)
+const hx_contract *contract_of(hx_arena *arena, const hx_case *study)
 {
+    const char *module = module_path(arena, study);
+    if (module) {
+        return dlsym(dlopen(module, RTLD_NOW | RTLD_NOLOAD), "hx_loaded_contract");
+    }
     const hx_contract *const *contract = built_in_contracts;
     while (*contract && (*contract)->study != study) {
         contract++;
@@ -128,7 +134,7 @@ static void add_macros(grid *table, const hx_macro *macros, const size_t most)
 
 void user_print_contract(hx_arena *arena, const hx_case *study)
 {
-    const hx_contract *contract = contract_of(study);
+    const hx_contract *contract = contract_of(arena, study);
     if (!contract) {
         return;
     }
@@ -157,6 +163,8 @@ void user_print_contract(hx_arena *arena, const hx_case *study)
     printf("  Further passes are the kernels %s to %s. %s is for one alone.\n", second,
            contract_pass(arena, contract->entries, USER_MAX_PASSES - 1),
            contract_own_macro(arena, second, SHAPE_GROUPS));
-    printf("  Example: %s, and .cu\n",
-           case_kernel_shown(arena, NULL, hx_format(arena, "examples/kernels/%s.cl", study->name)));
+    if (!case_folder(study->name)) {
+        const char *example = hx_format(arena, "examples/kernels/%s.cl", study->name);
+        printf("  Example: %s, and .cu\n", case_kernel_shown(arena, NULL, example));
+    }
 }

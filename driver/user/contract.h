@@ -24,7 +24,7 @@ typedef enum shape_macro {
 extern const hx_macro shape_macros[SHAPE_MACROS];
 
 // NULL if the case takes no kernel.
-const hx_contract *contract_of(const hx_case *study);
+const hx_contract *contract_of(hx_arena *arena, const hx_case *study);
 // The kernel of an entry's pass, from 0: scatter, scatter_2 and so on.
 const char *contract_pass(hx_arena *arena, const hx_entry *entry, size_t pass);
 // The macro's form for one kernel, such as SCATTER_2_GROUPS.

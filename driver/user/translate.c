@@ -45,15 +45,12 @@ static strings find_members(hx_arena *arena, const tokens *words)
 static bool qualifies_pointer(token *qualifier)
 {
     token *at = qualifier + 1;
-    for (; at->text[0] && at->directive == qualifier->directive; at++) {
-        if (token_is(at, "(") && !token_is(at + 1, "*")) {
-            at = token_closing(at) - 1; // an attribute
-            at += at[1].text[0] != '\0';
-        } else if (is_one_of(at, "*[;=,){")) {
-            return token_is(at, "*");
-        }
+    while (at->text[0] && at->directive == qualifier->directive && !is_one_of(at, "*[;=,){")) {
+        const bool attribute = token_is(at, "(") && !token_is(at + 1, "*");
+        at = attribute ? token_closing(at) : at;
+        at += at->text[0] != '\0';
     }
-    return false;
+    return token_is(at, "*");
 }
 
 // CUDA passes no pointer to shared memory, so the body makes one: see hx_local.

@@ -163,9 +163,10 @@ static const char *const *extend_sweeps(const extension *from, const char *const
 {
     hx_arena *arena = from->arena;
     const strings added = added_names(from);
+    const char *rival = contract_of(arena, from->study)->rival;
     strings longer = {0};
     for (; sweeps && *sweeps; sweeps++) {
-        const bool beside = sweep_names_variant(arena, *sweeps, contract_of(from->study)->rival);
+        const bool beside = rival && sweep_names_variant(arena, *sweeps, rival);
         strings_add(
             arena, &longer,
             beside ? hx_format(arena, "%s variant=%s", *sweeps, strings_join(arena, &added, ","))
@@ -213,7 +214,7 @@ static const hx_contract *choose_contract(hx_arena *arena, const catalog *chosen
     const hx_contract *mentioned = NULL;
     strings entries = {0};
     for (size_t i = 0; i < chosen->count; i++) {
-        const hx_contract *contract = contract_of(chosen->cases[i]);
+        const hx_contract *contract = contract_of(arena, chosen->cases[i]);
         if (contract) {
             const char *entry = contract->entries->name;
             if (user_file_declares(file, entry)) {

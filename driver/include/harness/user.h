@@ -28,10 +28,14 @@ typedef struct hx_contract {
     const hx_entry *entries; // a file belongs to the case whose first entry it names
     const hx_macro *macros;  // that hx_user_load defines, for `harness cases`; may be NULL
     // The variant to beat. Where a sweep runs only some variants, the user's run beside this one.
+    // May be NULL.
     const char *rival;
     // Like a variant's `run`.
     void (*run)(hx_trial *trial, const void *prepared);
 } hx_contract;
+
+// A module that exports one beside its hx_loaded_case takes --kernel too.
+HX_API const hx_contract hx_loaded_contract;
 
 typedef struct hx_user hx_user;
 
