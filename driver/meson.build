@@ -4,16 +4,17 @@ driver_sources += files(
   'base/install.c', 'base/list.c', 'base/lookup.c', 'base/map.c', 'base/text.c',
   'claims/claim.c', 'claims/judge.c',
   'cli/describe.c', 'cli/help.c', 'cli/options.c', 'cli/reproduce.c', 'cli/run.c',
-  'device/buffer.c', 'device/device.c', 'device/kernel.c', 'device/source.c',
+  'device/buffer.c', 'device/device.c', 'device/kernel.c', 'device/local.c', 'device/source.c',
   'plan/catalog.c', 'plan/discover.c', 'plan/inputs.c', 'plan/module.c', 'plan/plan.c',
   'plan/point.c', 'plan/sweep.c', 'plan/walk.c',
   'query/expression.c', 'query/ini.c', 'query/match.c', 'query/query.c',
-  'results/facts.c', 'results/ledger.c',
-  'results/folder.c', 'results/kernels.c', 'results/loaded.c', 'results/provenance.c',
-  'results/records.c', 'results/rows.c', 'results/samples.c', 'results/sheet.c',
-  'results/spelling.c', 'results/stored.c', 'results/table.c',
+  'results/facts.c', 'results/folder.c', 'results/kernels.c', 'results/ledger.c',
+  'results/loaded.c', 'results/provenance.c', 'results/records.c', 'results/rows.c',
+  'results/samples.c', 'results/sheet.c', 'results/spelling.c', 'results/stored.c',
+  'results/table.c',
   'run/bench.cc', 'run/expect.c', 'run/launch.c', 'run/measure.c', 'run/message.c',
-  'run/progress.c', 'run/rating.c', 'run/supervisor.c', 'run/timing.c', 'run/trial.c', 'run/worker.c',
+  'run/progress.c', 'run/rating.c', 'run/supervisor.c', 'run/timing.c', 'run/trial.c',
+  'run/worker.c',
 )
 subdir('report')
 subdir('compare')

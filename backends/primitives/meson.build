@@ -1,2 +1,1 @@
 driver_sources += files('scan.c', 'sort.c')
-driver_sources += files('../../driver/device/local.c')

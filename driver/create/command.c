@@ -15,7 +15,8 @@
 #include <sys/stat.h>
 
 #define TEMPLATE_NAME "skeleton"
-#define COMMANDS "all,cases,compare,devices,inspect,merge,new,plot,report,reproduce"
+// The commands, and the word that ends the name of a case in a query.
+#define TAKEN_WORDS "all,cases,compare,devices,inspect,merge,new,plot,report,reproduce,where"
 
 enum {
     MAX_NAME_LENGTH = 64
@@ -32,10 +33,10 @@ static void check_name(hx_arena *arena, const catalog *known, const char *name)
         hx_reject("%s: a case's name starts with a letter and has at most %d characters", context,
                   MAX_NAME_LENGTH);
     }
-    const strings commands = strings_split(arena, COMMANDS, ',');
-    if (catalog_lookup(known, name) || strings_contain(&commands, name)) {
+    const strings words = strings_split(arena, TAKEN_WORDS, ',');
+    if (catalog_lookup(known, name) || strings_contain(&words, name)) {
         hx_reject("%s: the name is taken, by a %s", context,
-                  catalog_lookup(known, name) ? "case" : "command");
+                  catalog_lookup(known, name) ? "case" : "command or keyword");
     }
 }
 

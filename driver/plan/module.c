@@ -93,8 +93,8 @@ case_module module_load(hx_arena *arena, const char *path)
 
 const char *module_path(hx_arena *arena, const hx_case *study)
 {
-    Dl_info found;
-    return case_folder(study->name) && dladdr(study, &found)
+    Dl_info found; // of the name, since --kernel copies the case itself
+    return case_folder(study->name) && dladdr(study->name, &found)
                ? hx_format(arena, "%s", found.dli_fname)
                : NULL;
 }

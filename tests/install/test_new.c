@@ -196,6 +196,7 @@ static void bad_names_and_used_folders_are_refused(void **state)
         {"2d", "starts with a letter"},
         {"$(printf 'a%.0s' $(seq 65))", "at most 64"},
         {"samples", "samples.csv"},
+        {"where", "the name is taken"},
         {"empty", "empty exists"},
         {"mine --out \"$CASE\"", "never overwritten"},
     };
