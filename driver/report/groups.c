@@ -3,6 +3,9 @@
 
 #include "driver/base/lookup.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 grouping group_keys(hx_arena *arena, const strings *keys)
 {
     item_group *groups = hx_alloc(arena, keys->count, sizeof *groups);
@@ -43,4 +46,24 @@ grouping group_rows(hx_arena *arena, const hx_table *table, const strings *colum
     const grouping found = group_keys(arena, &keys);
     hx_arena_free(scratch);
     return found;
+}
+
+static int by_falling_count(const void *left, const void *right)
+{
+    const key_count *a = left;
+    const key_count *b = right;
+    return a->count != b->count ? (a->count < b->count) - (a->count > b->count)
+                                : strcmp(a->key, b->key);
+}
+
+const key_count *count_keys(hx_arena *arena, const strings *keys)
+{
+    const grouping alike = group_keys(arena, keys);
+    key_count *counts = hx_alloc(arena, alike.count + 1, sizeof *counts);
+    for (size_t i = 0; i < keys->count; i++) {
+        counts[alike.group_of[i]].key = keys->items[i];
+        counts[alike.group_of[i]].count++;
+    }
+    qsort(counts, alike.count, sizeof *counts, by_falling_count);
+    return counts;
 }

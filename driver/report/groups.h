@@ -12,7 +12,7 @@ typedef struct item_group {
 } item_group;
 
 typedef struct grouping {
-    item_group *groups; // in order of their first members
+    const item_group *groups; // in order of their first members
     size_t count;
     const size_t *group_of; // each item
     item_group in_order;    // every item, group by group
@@ -21,5 +21,13 @@ typedef struct grouping {
 grouping group_keys(hx_arena *arena, const strings *keys);
 // The rows that agree in all of the columns.
 grouping group_rows(hx_arena *arena, const hx_table *table, const strings *columns);
+
+typedef struct key_count {
+    const char *key; // NULL ends the list
+    size_t count;
+} key_count;
+
+// The distinct keys, the commonest first and then by name.
+const key_count *count_keys(hx_arena *arena, const strings *keys);
 
 #endif

@@ -126,14 +126,6 @@ static void find_variants(sheet *self)
     }
 }
 
-static int by_falling_size(const void *left, const void *right)
-{
-    const item_group *a = left;
-    const item_group *b = right;
-    return a->count != b->count ? (a->count < b->count) - (a->count > b->count)
-                                : (a->members > b->members) - (a->members < b->members);
-}
-
 static strings find_baselines(hx_arena *arena, const hx_table *rows)
 {
     strings used = {0};
@@ -142,11 +134,9 @@ static strings find_baselines(hx_arena *arena, const hx_table *rows)
             strings_add(arena, &used, hx_table_text(rows, row, "baseline"));
         }
     }
-    const grouping by_name = group_keys(arena, &used);
-    qsort(by_name.groups, by_name.count, sizeof *by_name.groups, by_falling_size);
     strings names = {0};
-    for (size_t i = 0; i < by_name.count; i++) {
-        strings_add(arena, &names, used.items[by_name.groups[i].members[0]]);
+    for (const key_count *each = count_keys(arena, &used); each->key; each++) {
+        strings_add(arena, &names, each->key);
     }
     return names;
 }

@@ -76,12 +76,11 @@ static void print_flags(hx_arena *arena, const hx_table *rows)
             strings_add(arena, &flags, flag);
         }
     }
-    const grouping kinds = group_keys(arena, &flags);
-    for (size_t k = 0; k < kinds.count; k++) {
-        printf("%s %zu %s", k ? "," : "  flagged rows:", kinds.groups[k].count,
-               flags.items[kinds.groups[k].members[0]]);
+    const key_count *kinds = count_keys(arena, &flags);
+    for (size_t k = 0; kinds[k].key; k++) {
+        printf("%s %zu %s", k ? "," : "  flagged rows:", kinds[k].count, kinds[k].key);
     }
-    fputs(kinds.count ? "\n" : "", stdout);
+    fputs(flags.count ? "\n" : "", stdout);
 }
 
 static void print_cause(const sheet *results, const cause *found)
