@@ -1,6 +1,7 @@
 // What a user's CUDA C++ is compiled after: the parts of the host's headers that kernels use.
 
-#include <cuda/std/cfloat>
+#include "user_constants.cuh"
+
 #include <cuda/std/climits>
 #include <cuda/std/cstdint>
 
@@ -11,6 +12,8 @@ typedef unsigned long ulong;
 
 namespace std
 {
+using ::abs, ::ceil, ::exp, ::fabs, ::floor, ::fma, ::fmax, ::fmin, ::log, ::max, ::min, ::pow,
+    ::sqrt;
 using ::ptrdiff_t;
 using ::size_t;
 using cuda::std::int16_t;
@@ -28,4 +31,3 @@ using namespace std;
 #define INFINITY __uint_as_float(0x7f800000u)
 #define NAN __uint_as_float(0x7fffffffu)
 #endif
-#define M_PI 3.14159265358979323846

@@ -9,17 +9,6 @@
 
 #define reqd_work_group_size(x, y, z) launch_bounds((x) * (y) * (z))
 
-#define MAXFLOAT 0x1.fffffep127f
-#define FLT_MAX MAXFLOAT
-#define FLT_MIN 0x1p-126f
-#define FLT_EPSILON 0x1p-23f
-#define DBL_MAX 0x1.fffffffffffffp1023
-#define DBL_MIN 0x1p-1022
-#define DBL_EPSILON 0x1p-52
-#define M_PI 3.14159265358979323846
-#define M_PI_F 3.14159265358979323846f
-#define M_E 2.71828182845904523536
-#define M_E_F 2.71828182845904523536f
 #define UCHAR_MAX 0xff
 #define USHRT_MAX 0xffff
 #define LONG_MIN (-LONG_MAX - 1)
@@ -85,5 +74,6 @@ static inline long atomicCAS(long *address, const long expected, const long valu
 #define atom_or atomic_or
 #define atom_xor atomic_xor
 
+#include "user_constants.cuh"
 #include "user_scalars.cuh"
 #include "user_vectors.cuh"

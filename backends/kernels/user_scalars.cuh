@@ -17,6 +17,11 @@
     {                                                                                              \
         return x > 0 ? 1 : (x < 0 ? -1 : (x == 0 ? x : 0));                                        \
     }                                                                                              \
+    static inline T smoothstep(const T low, const T high, const T x)                               \
+    {                                                                                              \
+        const T t = clamp((x - low) / (high - low), (T)0, (T)1);                                   \
+        return t * t * (3 - 2 * t);                                                                \
+    }                                                                                              \
     static inline T pown(const T x, const int n)                                                   \
     {                                                                                              \
         return pow(x, (T)n);                                                                       \
@@ -49,6 +54,36 @@ HX_REAL_FUNCTIONS(double)
 static inline int mul_hi(const int a, const int b)
 {
     return __mulhi(a, b);
+}
+
+static inline int rotate(const int x, const int left)
+{
+    return rotate((uint)x, (uint)left);
+}
+
+template <typename T> static inline T hadd(const T a, const T b)
+{
+    return (a & b) + ((a ^ b) >> 1);
+}
+
+static inline uint abs_diff(const int a, const int b)
+{
+    return __sad(a, b, 0);
+}
+
+static inline uint abs_diff(const uint a, const uint b)
+{
+    return __usad(a, b, 0);
+}
+
+static inline uint add_sat(const uint a, const uint b)
+{
+    return a + min(b, ~a);
+}
+
+static inline uint sub_sat(const uint a, const uint b)
+{
+    return a - min(a, b);
 }
 
 static inline ulong rotate(const ulong x, const ulong left)

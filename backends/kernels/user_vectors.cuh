@@ -47,6 +47,18 @@ HX_SIGNED(long)
         return result;                                                                             \
     }
 
+#define HX_STEP(op, assignment)                                                                    \
+    hx_vector &operator op()                                                                       \
+    {                                                                                              \
+        return *this assignment 1;                                                                 \
+    }                                                                                              \
+    hx_vector operator op(int)                                                                     \
+    {                                                                                              \
+        const hx_vector before = *this;                                                            \
+        *this assignment 1;                                                                        \
+        return before;                                                                             \
+    }
+
 #define HX_COMPARISON(op)                                                                          \
     friend hx_vector<mask, N> operator op(const hx_vector a, const hx_vector b)                    \
     {                                                                                              \
@@ -142,6 +154,8 @@ template <typename T, int N> struct hx_vector : hx_lanes<T, N> {
     HX_ARITHMETIC(^)
     HX_ARITHMETIC(<<)
     HX_ARITHMETIC(>>)
+    HX_STEP(++, +=)
+    HX_STEP(--, -=)
     HX_UNARY(-)
     HX_UNARY(~)
     HX_COMPARISON(==)
@@ -200,6 +214,7 @@ HX_LANEWISE(round)
 HX_LANEWISE(rsqrt)
 HX_LANEWISE(sign)
 HX_LANEWISE(sin)
+HX_LANEWISE(smoothstep)
 HX_LANEWISE(sqrt)
 HX_LANEWISE(step)
 HX_LANEWISE(trunc)
@@ -243,6 +258,25 @@ template <typename T, int N> static inline T dot(const hx_vector<T, N> a, const 
 template <typename T, int N> static inline T length(const hx_vector<T, N> a)
 {
     return sqrt(dot(a, a));
+}
+
+template <typename T, int N>
+static inline T distance(const hx_vector<T, N> a, const hx_vector<T, N> b)
+{
+    return length(a - b);
+}
+
+template <typename T, int N> static inline hx_vector<T, N> normalize(const hx_vector<T, N> a)
+{
+    return dot(a, a) == 0 ? a : a / length(a);
+}
+
+template <typename T, int N>
+static inline hx_vector<T, N> cross(const hx_vector<T, N> a, const hx_vector<T, N> b)
+{
+    hx_vector<T, N> result = 0;
+    HX_EACH_LANE(3) result[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
+    return result;
 }
 
 #define HX_LOAD_AND_STORE(N)                                                                       \

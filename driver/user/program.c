@@ -2,6 +2,7 @@
 #include "program.h"
 
 #include "driver/device/source.h"
+#include "signature.h"
 #include "translate.h"
 
 #include <string.h>
@@ -61,6 +62,22 @@ static void override_defines(hx_arena *arena, const tokens *words, const strings
     }
 }
 
+// The toolkit's headers have names such as VALUE of their own, which a typedef leaves alone.
+static void add_defines_for_cuda(builder *source, const char *defines)
+{
+    char *rest = hx_format(source->arena, "%s", defines);
+    for (char *name; (name = hx_text_word(&rest));) {
+        char *value = strchr(name, '=');
+        if (value && signature_is_type(source->arena, value + 1)) {
+            *value++ = '\0';
+            builder_add(source, hx_format(source->arena, "typedef %s %s;\n#define %s %s\n", value,
+                                          name, name, name));
+        } else {
+            source_add_defines(source, name);
+        }
+    }
+}
+
 // The macros go through the translation too, since their values may be types.
 static void add_user_text(builder *source, const user_kernel *kernel, const char *defines,
                           const bool translated)
@@ -68,7 +85,7 @@ static void add_user_text(builder *source, const user_kernel *kernel, const char
     hx_arena *arena = source->arena;
     const user_file *file = kernel->file;
     builder head = {.arena = arena};
-    source_add_defines(&head, defines);
+    (file->cuda ? add_defines_for_cuda : source_add_defines)(&head, defines);
     for (size_t i = 0; i < kernel->macros.count; i++) {
         const char *name = kernel->macros.items[i];
         builder_add(&head, hx_format(arena, "#line 1 \"-D %s\"\n#define %s %s\n", name, name,

@@ -47,6 +47,11 @@ static parameter read_type(hx_arena *arena, const char *text)
     return type;
 }
 
+bool signature_is_type(hx_arena *arena, const char *word)
+{
+    return read_type(arena, word).element != NULL;
+}
+
 // Splits at the commas outside a template's brackets.
 static strings split_types(hx_arena *arena, const char *list)
 {

@@ -10,6 +10,8 @@ typedef struct extra_parameters {
     size_t count;
 } extra_parameters;
 
+// Whether the word is a scalar or vector type.
+bool signature_is_type(hx_arena *arena, const char *word);
 // `found` is the backend's list of the kernel's types, and `defines` are the case's. Rejects a
 // kernel that the entry's arguments do not fit, or that could write to an input.
 extra_parameters signature_check(hx_arena *arena, const user_file *file, const hx_entry *entry,

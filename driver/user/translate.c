@@ -41,6 +41,22 @@ static strings find_members(hx_arena *arena, const tokens *words)
     return members;
 }
 
+// After `#define SHARED __local`, SHARED is read as that word, since its meaning depends on its
+// place.
+static void expand_aliases(const tokens *words)
+{
+    for (token *word = words->items + 1; word->text[0]; word++) {
+        if ((is_qualifier(word, "local") || is_qualifier(word, "kernel") ||
+             is_qualifier(word, "constant")) &&
+            word->directive && token_is_name(word - 1) && token_is(word - 2, "define") &&
+            word[1].directive != word->directive) {
+            for (token *at = word; at->text[0]; at++) {
+                at->text = !at->directive && token_is(at, word[-1].text) ? word->text : at->text;
+            }
+        }
+    }
+}
+
 // Whether the declaration or cast that has this qualifier is of a pointer.
 static bool qualifies_pointer(token *qualifier)
 {
@@ -122,16 +138,22 @@ static bool holds_list(token *open)
     return false;
 }
 
-// (float4)(a, b, c, d) would be a cast of d. It becomes a call of the constructor.
+// (float4)(a, b, c, d) would be a cast of d, and C++ has no (pair){a, b}. Both lose the parentheses
+// around their type, which makes them calls of its constructor.
 static void translate_literal(token *open)
 {
-    if (!token_is_name(open + 1) || !token_is(open + 2, ")") || !token_is(open + 3, "(")) {
+    token *type = token_is(open + 1, "struct") || token_is(open + 1, "union") ? open + 2 : open + 1;
+    if (!token_is_name(type) || !token_is(type + 1, ")")) {
         return;
     }
-    const bool argument = token_is_name(open - 1) && !token_is(open - 1, "return");
-    if ((is_vector_type(open[1].text) || !argument) && holds_list(open + 3)) {
-        open[0].output = " ";
-        open[2].output = "";
+    const bool argument =
+        token_is(open - 1, ")") || (token_is_name(open - 1) && !token_is(open - 1, "return"));
+    const bool list = token_is(type + 2, "{") || (token_is(type + 2, "(") && holds_list(type + 2));
+    if (list && (is_vector_type(type->text) || !argument)) {
+        for (token *at = open; at < type; at++) {
+            at->output = " ";
+        }
+        type[1].output = "";
     }
 }
 
@@ -195,6 +217,7 @@ static void follow_nesting(translator *self, token *at)
 
 void translate_for_cuda(hx_arena *arena, const tokens *words)
 {
+    expand_aliases(words);
     translator self = {.arena = arena, .members = find_members(arena, words), .opening = ""};
     for (token *at = words->items + 1; at->text[0]; at++) {
         if (!at->directive) {

@@ -6,6 +6,7 @@
 #define SCRATCH_BYTES (n * sizeof(VALUE))
 #define LOCAL_BYTES (SIZE * sizeof(uint))
 #define SCATTER_2_GROUP_SIZE 32
+#define SHARED __local
 #define ORIGIN (float4)(0, 0, 0, 1)
 #define EXPECT(holds) fault = (holds) || fault ? fault : __LINE__
 
@@ -18,7 +19,7 @@ typedef struct {
     uint s0, s1, lo;
 } state;
 
-inline uint sum_of(constant uint *few, local const uint *shared, private uint *own)
+inline uint sum_of(constant uint *few, SHARED const uint *shared, private uint *own)
 {
     return few[3] + shared[1] + *own;
 }
@@ -42,6 +43,9 @@ int check_vectors(const int one, global const uint *keys)
     EXPECT(as_uint4(v).x == 0x3f800000u && as_ulong((uint2)(one, 2)) == upsample(2u, 1u));
     const uint4 bits = (uint4)(one) << (uint4)(0, 1, 2, 3);
     EXPECT((~bits & 15u).w == 7 && (bits % 3u).z == 1 && mul_hi(bits, (uint4)(1u << 31)).w == 4);
+    int2 pair = (int2){one, 2};
+    EXPECT((pair++).x == 1 && (--pair).y == 2);
+    EXPECT(cross(v.xyz, axis.xyz).z == -2 && distance(v, v + 1) == 2);
     uint four[4];
     vstore4(bits, 0, four);
     EXPECT(vload2(1, four).y == 8 && vload2(0, keys).x == keys[0]);
@@ -53,12 +57,13 @@ int check_scalars(const int one)
     int fault = 0;
     const size_t blockIdx = get_group_id(0);
     EXPECT(blockIdx * SIZE + get_local_id(0) == get_global_id(0));
-    const state new = {1, 2, one};
+    const state new = (state){1, 2, one};
     const int class = new.s0 + new.s1 + new.lo;
     EXPECT(class == 4 && mad24(one, 2, 3) == 5 && mad(2.0f, (float)one, 1.0f) == 3);
     EXPECT(convert_int_rte(2.5f * one) == 2 && convert_int(-1.5f * one) == -1);
     EXPECT(select(1, 2, one) == 2 && popcount(7u * one) == 3 && clz((uint)one) == 31);
     EXPECT(rotate(1ul << 63, (ulong)one) == 1 && sign(-2.0f * one) == -1 && FLT_MAX > 1e38f);
+    EXPECT(hadd(-3, one) == -1 && abs_diff(-one, 2) == 3 && add_sat(~0u, (uint)one) == ~0u);
     EXPECT(get_global_id(1) == 0 && get_local_size(2) == 1 && get_work_dim() == 1);
     return fault;
 }
@@ -68,7 +73,7 @@ scatter(global const uint *restrict keys, __global const VALUE *values, global V
         const unsigned int bins, local volatile uint *block, global VALUE *copy)
 {
     local uint table[2][SIZE];
-    __local uint counter;
+    SHARED uint counter;
     local uint *row = table[1];
     const size_t lane = get_local_id(0);
     row[lane] = lane;
