@@ -124,7 +124,8 @@ static void add_folder(hx_arena *arena, const catalog *chosen, const char *folde
     if (!neighbour) {
         hx_reject("%s: the folder holds no file that the chosen cases can read", folder);
     }
-    for (input *each = list->items + first; each < list->items + list->count; each++) {
+    for (size_t i = first; i < list->count; i++) {
+        input *each = &list->items[i];
         neighbour = each->reader = each->reader ? each->reader : neighbour;
     }
     fprintf(stderr, "harness: inputs in %s: %zu", folder, list->count - first);
@@ -172,7 +173,8 @@ static input_files files_of(hx_arena *arena, const input_list *list, const hx_ca
     hx_arena *scratch = hx_arena_new(arena);
     map *paths = map_new(scratch);
     map *bearers = map_new(scratch); // how many files could have a name
-    for (const input *each = list->items; each < list->items + list->count; each++) {
+    for (size_t k = 0; k < list->count; k++) {
+        const input *each = &list->items[k];
         if (each->reader == reader && (*map_at(paths, each->path))++ == 0) {
             strings names = {0};
             for (naming way = BY_STEM; way < BY_PATH; way++) {
@@ -184,7 +186,8 @@ static input_files files_of(hx_arena *arena, const input_list *list, const hx_ca
         }
     }
     input_files files = {0};
-    for (const input *each = list->items; each < list->items + list->count; each++) {
+    for (size_t k = 0; k < list->count; k++) {
+        const input *each = &list->items[k];
         if (each->reader == reader) {
             naming way = BY_STEM;
             while (way<BY_PATH && * map_at(bearers, name_by(scratch, each, way))> 1) {

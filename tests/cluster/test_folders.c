@@ -82,6 +82,19 @@ static void a_folder_without_inputs_is_refused(void **state)
     scene_expect("test ! -e run", 0, "");
 }
 
+static void reproduce_takes_only_the_files_that_its_claims_name(void **state)
+{
+    (void)state;
+    scene_begin();
+    scene_expect("matrix in/a.mtx; matrix in/b.mtx word\n"
+                 "printf '%s\\n' [one] 'statement = One entry.' 'reference = this test' "
+                 "'query = max nnz_c from spgemm where matrix=a' 'published = at least 1' "
+                 "'inputs = a' >claims.ini\n"
+                 "quick reproduce --claims claims.ini --variant cxsparse --input in --out run",
+                 0, "");
+    assert_string_equal(scene_cells("run/claims.csv", "measured,verdict"), "1:holds ");
+}
+
 // Reading a file moves its time of access, which the script sets far back.
 static void a_shard_of_3000_files_reads_only_its_own(void **state)
 {
@@ -109,6 +122,7 @@ int main(void)
         cmocka_unit_test(each_bad_file_is_a_row_with_its_cause),
         cmocka_unit_test(a_mixed_folder_serves_each_case),
         cmocka_unit_test(a_folder_without_inputs_is_refused),
+        cmocka_unit_test(reproduce_takes_only_the_files_that_its_claims_name),
         cmocka_unit_test(a_shard_of_3000_files_reads_only_its_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
