@@ -69,7 +69,8 @@ static request request_for(hx_arena *arena, const claim_list *claims, const requ
     run.words = run.inputs = (strings){0};
     run.inputs_beside_preset = true;
     strings absent = {0};
-    for (const claim *each = claims->items; each < claims->items + claims->count; each++) {
+    for (size_t c = 0; c < claims->count; c++) {
+        const claim *each = &claims->items[c];
         strings_intern(arena, &run.words, each->asked.study);
         if (each->sweep.count) {
             strings_add(arena, &run.sweep_cases, each->asked.study);
@@ -154,7 +155,8 @@ static verdicts judge_all(hx_arena *arena, const claim_list *claims, const char 
     for (size_t i = 0; i < shown.count; i++) {
         grid_cell(&all.table, shown.items[i]);
     }
-    for (const claim *each = claims->items; each < claims->items + claims->count; each++) {
+    for (size_t c = 0; c < claims->count; c++) {
+        const claim *each = &claims->items[c];
         const judgement found = claim_judge(arena, each, folder, recorded);
         add_verdict(arena, &all, each, &found);
     }

@@ -3,6 +3,7 @@
 
 #include "driver/base/case_files.h"
 #include "driver/base/install.h"
+#include "facts.h"
 
 #include <harness/file.h>
 
@@ -17,9 +18,7 @@ static uint64_t hash_file(hx_arena *parent, const char *path)
     hx_file *file = hx_file_open(arena, path);
     uint64_t hash = 0;
     for (const char *line; (line = hx_file_line(file));) {
-        do {
-            hash = hx_random(hash, (unsigned char)*line);
-        } while (*line++);
+        hash = facts_hash(hash, line);
     }
     hx_arena_free(arena);
     return hash;

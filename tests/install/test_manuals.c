@@ -1,4 +1,4 @@
-// The man page and the bash completion, against the tables of commands and options in the source.
+// The man page, --help and the completion, against the source's tables of commands and options.
 #include "support.h"
 
 #include "driver/base/list.h"
@@ -87,6 +87,19 @@ static void the_man_page_formats_without_a_warning(void **state)
     assert_contains(run.out, "PREFIX/share/harness");
 }
 
+static void help_has_every_command_and_option(void **state)
+{
+    (void)state;
+    const strings words[] = {
+        lines_of(test_shell(
+            "\"$HARNESS\" --help | sed -n '/^usage/,/^$/s/^.\\{7\\}harness \\([a-z]*\\).*/\\1/p'")),
+        commands()};
+    assert_same(&words[0], &words[1]);
+    const strings flags[] = {
+        lines_of(test_shell("\"$HARNESS\" --help | grep -oe '--[a-z][a-z-]*'")), options("[a-z]*")};
+    assert_same(&flags[0], &flags[1]);
+}
+
 // What Tab offers at the end of the line.
 static strings offered(const char *program, const char *line)
 {
@@ -168,6 +181,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_man_page_has_an_entry_for_everything),
         cmocka_unit_test(the_man_page_formats_without_a_warning),
+        cmocka_unit_test(help_has_every_command_and_option),
         cmocka_unit_test(completion_offers_every_command_and_option),
         cmocka_unit_test(completion_knows_which_options_take_a_value),
         cmocka_unit_test(completion_offers_the_programs_own_names),
