@@ -218,7 +218,8 @@ static void judge_times(const comparison *runs)
     timed *all = hx_alloc(arena, runs->count, sizeof *all);
     size_t count = 0;
     strings devices = {0};
-    for (pair *rows = runs->pairs; rows < runs->pairs + runs->count; rows++) {
+    for (size_t i = 0; i < runs->count; i++) {
+        pair *rows = &runs->pairs[i];
         if (!has_time(rows->base) || !has_time(rows->next)) {
             continue;
         }

@@ -49,9 +49,9 @@ static bool backend_has_several(const stored_run *run, const char *backend)
 {
     size_t devices = 0;
     char prefix[64];
-    const int length = snprintf(prefix, sizeof prefix, "device.%.40s:", backend);
-    for (size_t i = 0; i < hx_table_rows(run->facts); i++) {
-        devices += strncmp(hx_table_text(run->facts, i, "key"), prefix, (size_t)length) == 0;
+    const int length = snprintf(prefix, sizeof prefix, "%.40s:", backend);
+    for (size_t i = 0; i < run->devices.count; i++) {
+        devices += strncmp(run->devices.items[i], prefix, (size_t)length) == 0;
     }
     return devices > 1;
 }

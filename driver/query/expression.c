@@ -1,7 +1,7 @@
 // Arithmetic on a row's cells and on those of related rows, evaluated as it is parsed.
 #include "query.h"
 
-#include "driver/results/records.h"
+#include "driver/results/table.h"
 
 #include <harness/file.h>
 
@@ -49,16 +49,34 @@ static bool same_cell(const parser *in, const size_t other, const char *column)
     return hx_table_is(in->table, other, column, hx_table_text(in->table, in->row, column));
 }
 
-static bool keeps_the_other_keys(const parser *in, const size_t other, const strings *changed)
+// The rows are searched once for each row, so columns are known by their places.
+typedef struct places {
+    size_t *items;
+    size_t count;
+} places;
+
+static places unchanged_keys(const parser *in, const strings *changed)
 {
     const strings parameters = table_parameters(in->table);
-    for (size_t i = 0; i < parameters.count; i++) {
-        if (!strings_contain(changed, parameters.items[i]) &&
-            !same_cell(in, other, parameters.items[i])) {
-            return false;
+    places kept = {hx_alloc(in->arena, parameters.count + 1, sizeof *kept.items), 0};
+    for (size_t i = 0; i <= parameters.count; i++) {
+        const char *name = i < parameters.count ? parameters.items[i] : "variant";
+        const size_t place = strings_find(table_columns(in->table), name);
+        if (!strings_contain(changed, name) && place < table_columns(in->table)->count) {
+            kept.items[kept.count++] = place;
         }
     }
-    return strings_contain(changed, "variant") || same_cell(in, other, "variant");
+    return kept;
+}
+
+static bool same_cells(const parser *in, const size_t other, const places *columns)
+{
+    bool same = true;
+    for (size_t i = 0; same && i < columns->count; i++) {
+        same = strcmp(in->table->rows[in->row].cells[columns->items[i]],
+                      in->table->rows[other].cells[columns->items[i]]) == 0;
+    }
+    return same;
 }
 
 // As for baselines: the same device is best, then the same card, then the host.
@@ -87,10 +105,11 @@ static size_t related_row(const parser *in, const char *conditions)
                         query_column(in->arena, in->table, word, strcspn(word, "=!<>")));
         }
     }
+    const places kept = unchanged_keys(in, &changed);
     size_t best = hx_table_rows(in->table);
     int best_closeness = 0;
     for (size_t other = 0; other < hx_table_rows(in->table); other++) {
-        if (keeps_the_other_keys(in, other, &changed) &&
+        if (same_cells(in, other, &kept) &&
             query_matches(in->arena, in->table, other, conditions) &&
             closeness(in, other) > best_closeness) {
             best = other;

@@ -103,10 +103,24 @@ static bool is_case(hx_arena *arena, const stored_run *run, const char *path, co
     return strncmp(strings_join(arena, &columns, ","), heading, strlen(heading)) == 0;
 }
 
+static strings device_selectors(hx_arena *arena, const hx_table *facts)
+{
+    static const char prefix[] = "device.";
+    strings selectors = {0};
+    for (size_t i = 0; i < hx_table_rows(facts); i++) {
+        const char *key = hx_table_text(facts, i, "key");
+        if (strncmp(key, prefix, strlen(prefix)) == 0) {
+            strings_add(arena, &selectors, key + strlen(prefix));
+        }
+    }
+    return selectors;
+}
+
 stored_run stored_read(hx_arena *arena, const char *folder)
 {
     folder_check_version(arena, folder);
     stored_run run = {.folder = folder, .facts = folder_facts(arena, folder)};
+    run.devices = device_selectors(arena, run.facts);
     const sample_file *samples = samples_read(arena, folder);
     const strings files = host_list(arena, folder);
     run.cases = hx_alloc(arena, files.count, sizeof *run.cases);

@@ -24,6 +24,7 @@ typedef struct stored_case {
 typedef struct stored_run {
     const char *folder;
     const hx_table *facts; // run.csv
+    strings devices;       // such as cuda:0
     stored_case *cases;    // by name
     size_t case_count;
 } stored_run;

@@ -83,11 +83,13 @@ void interp_grid_transpose(hx_arena *arena, interp_grid *grid, const double *val
 {
     const size_t width = grid->components;
     double *samples = hx_alloc(arena, interp_grid_count(grid->size) * width, sizeof *samples);
-    for (uint32_t x = 0; x < grid->size[0]; x++) {
-        for (uint32_t y = 0; y < grid->size[1]; y++) {
-            for (uint32_t z = 0; z < grid->size[2]; z++, values += width) {
-                memcpy(samples + interp_grid_index(grid->size, x, y, z) * width, values,
-                       width * sizeof *values);
+    // Plane by plane, so that a large grid's reads and writes both stay in the cache.
+    for (uint32_t y = 0; y < grid->size[1]; y++) {
+        for (uint32_t z = 0; z < grid->size[2]; z++) {
+            for (uint32_t x = 0; x < grid->size[0]; x++) {
+                const size_t from = ((size_t)x * grid->size[1] + y) * grid->size[2] + z;
+                memcpy(samples + interp_grid_index(grid->size, x, y, z) * width,
+                       values + from * width, width * sizeof *values);
             }
         }
     }

@@ -103,10 +103,10 @@ static uint32_t take_repeat_count(interp_scanner *scanner)
 // False, with the word left in place, if no number comes next.
 static bool take_real(interp_scanner *scanner, double *value)
 {
+    if (!interp_scan_peek(scanner)) {
+        return false;
+    }
     if (scanner->repeats == 0) {
-        if (!interp_scan_peek(scanner)) {
-            return false;
-        }
         scanner->numbers++;
         scanner->repeated_word = scanner->word;
         const uint32_t count = take_repeat_count(scanner);
