@@ -5,11 +5,14 @@
 
 #include "driver/base/error.h"
 #include "driver/claims/claim.h"
+#include "driver/cli/cli.h"
 #include "driver/plan/sweep.h"
+#include "driver/results/ledger.h"
 #include "driver/results/stored.h"
+#include "driver/user/file.h"
+#include "driver/user/translate.h"
 #include "interp/formats/grid.h"
 #include "scatter/input.h"
-#include "shared/npy.h"
 #include "spgemm/market.h"
 
 #include <math.h>
@@ -20,7 +23,7 @@
 #define REQUIRE(promise) ((promise) ? (void)0 : hx_fail("a broken promise: %s", #promise))
 
 // The files of a run's folder stand in one input, with this character between them.
-#define FILE_BREAK "\f"
+#define FILE_BREAK '\f'
 
 static void write_file(const char *path, const void *data, size_t bytes)
 {
@@ -77,16 +80,36 @@ static void parse_npy(hx_arena *arena, const char *path)
     (interp_grid_recognises(hx_file_open(arena, path)) ? parse_grid : parse_items)(arena, path);
 }
 
+static const char *unpack_folder(hx_arena *arena, const char *path)
+{
+    static const char *const names[] = {"run.csv", "samples.csv", "case.csv", "case.curve.csv"};
+    size_t bytes = 0;
+    const char *at = hx_file_peek(hx_file_open(arena, path), &bytes);
+    const char *end = at + bytes;
+    for (size_t i = 0; i < HX_COUNT(names); i++) {
+        const char *mark = memchr(at, FILE_BREAK, (size_t)(end - at));
+        write_file(beside(arena, path, names[i]), at, (size_t)((mark ? mark : end) - at));
+        at = mark ? mark + 1 : end;
+    }
+    return beside(arena, path, ".");
+}
+
+// The reader of --resume and merge.
+static void parse_ledger(hx_arena *arena, const char *path)
+{
+    ledger book = ledger_open(arena, unpack_folder(arena, path));
+    ledger_read_rows(arena, &book);
+    for (const ledger_case *each = book.cases; each < book.cases + book.case_count; each++) {
+        for (size_t i = 0; i < each->row_count; i++) {
+            const span line = each->rows[i].lines[0];
+            REQUIRE(line.length > 0 && line.text[line.length - 1] == '\n');
+        }
+    }
+}
+
 static void parse_results(hx_arena *arena, const char *path)
 {
-    static const char *const names[] = {"run.csv", "samples.csv", "case.csv"};
-    size_t bytes = 0;
-    char *rest = hx_format(arena, "%s", hx_file_peek(hx_file_open(arena, path), &bytes));
-    for (size_t i = 0; i < HX_COUNT(names); i++) {
-        const char *text = rest ? strsep(&rest, FILE_BREAK) : "";
-        write_file(beside(arena, path, names[i]), text, strlen(text));
-    }
-    const stored_run run = stored_read(arena, beside(arena, path, "."));
+    const stored_run run = stored_read(arena, unpack_folder(arena, path));
     for (size_t i = 0; run.case_count > 0 && i < run.cases->row_count; i++) {
         const stored_row *row = &run.cases->rows[i];
         REQUIRE(row->sample_count == 0 || stored_number(row, "time_s") > 0);
@@ -94,6 +117,10 @@ static void parse_results(hx_arena *arena, const char *path)
             REQUIRE(row->samples[k] >= 0 && isfinite(row->samples[k]));
         }
     }
+    const request asked = {.words = {(const char *[]){"compare", run.folder, run.folder}, 3},
+                           .threshold = DEFAULT_THRESHOLD,
+                           .strict = true};
+    REQUIRE(command_compare(arena, NULL, &asked) == EXIT_FINE);
 }
 
 static const hx_table *some_rows(void)
@@ -139,12 +166,37 @@ static void parse_sets(hx_arena *arena, const char *path)
     REQUIRE(sweep_points(arena, study, &asked, false, &(input_files){0}).count > 0);
 }
 
+static size_t count_lines(const char *text)
+{
+    size_t count = 0;
+    for (; *text; text++) {
+        count += *text == '\n';
+    }
+    return count;
+}
+
+// The words of a --kernel file. Its includes are not followed, since they may name any path.
+static void parse_kernel(hx_arena *arena, const char *path)
+{
+    size_t bytes = 0;
+    const char *text = hx_file_peek(hx_file_open(arena, path), &bytes);
+    const user_file file = {.path = path, .text = text, .words = tokens_split(arena, text)};
+    REQUIRE(strcmp(tokens_join(arena, &file.words), text) == 0);
+    user_file_declares(&file, "scatter");
+    user_file_fixes_group(&file, "scatter");
+    user_file_locate(arena, &file, "scatter");
+    user_file_locate(arena, &file, "GROUPS");
+    translate_for_cuda(arena, &file.words);
+    REQUIRE(count_lines(tokens_join(arena, &file.words)) == count_lines(text));
+}
+
 const fuzz_target fuzz_targets[] = {
     {"market", "a.mtx", parse_market},    {"cube", "a.cube", parse_grid},
     {"dx", "a.dx", parse_grid},           {"xsf", "a.xsf", parse_grid},
     {"npy", "a.npy", parse_npy},          {"items", "a.tsv", parse_items},
     {"results", "folder", parse_results}, {"claims", "a.ini", parse_claims},
-    {"sets", "sets", parse_sets},         {0},
+    {"sets", "sets", parse_sets},         {"ledger", "folder", parse_ledger},
+    {"kernel", "a.cl", parse_kernel},     {0},
 };
 
 typedef struct attempt {
