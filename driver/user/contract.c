@@ -160,7 +160,7 @@ void user_print_contract(hx_arena *arena, const hx_case *study)
          "parameters");
     grid_print(&shape, SIZE_MAX);
     const char *second = contract_pass(arena, contract->entries, 1);
-    printf("  Further passes are the kernels %s to %s. %s is for one alone.\n", second,
+    printf("  Further passes: %s to %s. %s is for one alone.\n", second,
            contract_pass(arena, contract->entries, USER_MAX_PASSES - 1),
            contract_own_macro(arena, second, SHAPE_GROUPS));
     if (!case_folder(study->name)) {

@@ -162,6 +162,19 @@ static void a_kernel_that_is_right_at_some_points_is_not_recommended(void **stat
     assert_null(strstr(run.out, "Use "));
 }
 
+// Anywhere else, it would win points unopposed.
+static void a_preset_runs_the_kernel_where_our_best_runs(void **state)
+{
+    (void)state;
+    const test_run run = test_cases("rng --kernel examples/kernels/rng.cl --set n=2000 "
+                                    "--set range=2..7 --set generator=philox");
+    assert_status(&run, 0);
+    const hx_table *own = rows_of(&run, "rng", "rng");
+    assert_all(own, hx_table_rows(rows_of(&run, "rng", "rejection")), "ok");
+    assert_true(hx_table_rows(own) > hx_table_rows(rows_of(&run, "rng", "modulo")));
+    assert_int_equal(hx_table_rows(hx_table_where(own, "seeding", "offset")), 0);
+}
+
 static void a_kernel_that_hangs_times_out(void **state)
 {
     (void)state;
@@ -296,6 +309,7 @@ int main(void)
         cmocka_unit_test(the_run_names_and_hashes_the_file_for_later_commands),
         cmocka_unit_test(wrong_kernels_fail_and_are_not_recommended),
         cmocka_unit_test(a_kernel_that_is_right_at_some_points_is_not_recommended),
+        cmocka_unit_test(a_preset_runs_the_kernel_where_our_best_runs),
         cmocka_unit_test(a_kernel_that_hangs_times_out),
         cmocka_unit_test(a_loaded_case_can_take_kernels),
         cmocka_unit_test(a_draw_that_never_rejects_is_not_called_uniform),
