@@ -397,8 +397,8 @@ grid sheet_extremes(const sheet *from)
     for (size_t v = 0; v < from->variant_count; v++) {
         if (speedups[v].count && strcmp(variant_name(from, v), baseline) != 0) {
             grid_line(&made, variant_name(from, v));
-            grid_cell(&made, point_values(from, speedups[v].least_row));
-            grid_cell(&made, point_values(from, speedups[v].greatest_row));
+            grid_cell(&made, sheet_point(from, speedups[v].least_row));
+            grid_cell(&made, sheet_point(from, speedups[v].greatest_row));
         }
     }
     made.count = made.count > 1 ? made.count : 0;

@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum {
-    LINE_WIDTH = 132,
+    LINE_WIDTH = 144, // holds scatter's eleven variants
     MOST_CAUSES = 12,
     MOST_VARIANTS_NAMED = 8, // for one cause
 };

@@ -61,7 +61,7 @@ static void a_hostile_device_name_stays_text_in_figures(void **state)
     const hx_table *timed = hx_table_where(test_table(&all, "list.csv"), "status", "ok");
     const test_run run = test_shell(
         "mkdir '%s' && cp '%s'/*.csv '%s' && cd '%s' && "
-        "sed -i 's/%s/\"a_b `touch ran` @x <i> \"\"q\"\", '\\''; exit\"/' *.csv && "
+        "sed -i 's/,%s/,\"a_b `touch ran` @x <i> \"\"q\"\", '\\''; exit\"/' *.csv && "
         "\"$HARNESS\" plot . && test ! -e ran && grep -LF 'a_b `touch ran` @x &lt;i' plots/*.svg",
         dir, all.dir, dir, dir, hx_table_text(timed, 0, "device"));
     assert_string_equal(run.err, "");

@@ -117,10 +117,11 @@ static void many_inputs_are_summarised_by_distribution_and_cause(void **state)
     assert_contains(text, " times cusparse, geomean 2 1\n least 0.5 1\n lower quartile 1 1\n"
                           " median 2 1\n upper quartile 4 1\n greatest 8 1\n"
                           " points compared 3000 3000\n faster at 1800 0\n");
-    assert_contains(text, " auto m0 aa m4 aa\n");
+    assert_contains(text, " auto matrix=m0 op=aa matrix=m4 op=aa\n");
     assert_contains(text,
                     " cusparse, auto failed at 5 points, such as matrix=bad2: my data/bad2.mtx:3:"
                     " row 99 is too large\n cusparse, auto failed at 2 points, such as");
+    assert_contains(text, "Use auto");
     assert_true(strlen(text) < 2000);
 }
 
@@ -152,8 +153,7 @@ static void users_kernels_show_without_their_files(void **state)
     assert_contains(squeezed(summary), " auto cusparse TILE=1 TILE=2 ");
     assert_contains(squeezed(summary), " times cusparse, geomean 2 1 1 2 3 ");
     assert_contains(squeezed(summary), " TILE=14 products nnz_c\n");
-    assert_string_equal(
-        test_shell("grep 'TILE.*TILE' '%s' | grep -v mine | grep '.\\{133\\}'", summary).out, "");
+    assert_string_equal(test_shell("grep -v : '%s' | grep '.\\{145\\}'", summary).out, "");
 
     report(folder);
     assert_contains(file_of(folder, "report.html"), "<td>mine:TILE=14</td>");
