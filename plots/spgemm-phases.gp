@@ -75,7 +75,8 @@ ROOM = 550 * 1.15 * COLUMNS / (WIDTH - LEFT - RIGHT - (COLUMNS - 1) * GAP_X)
 load 'arrays.gp'
 array EACH[LINES]
 do for [line = 1:LINES] { EACH[line] = line }
-milliseconds(ms) = ms < 0.1 ? sprintf('%.3f', ms) : figure_text(ms)
+# A killed run can hold the phases of a row that it lacks.
+milliseconds(ms) = !(ms > 0) ? '' : ms < 0.1 ? sprintf('%.3f', ms) : figure_text(ms)
 beside_bar(v, line) = matrices(v, line) == 0 ? '' : MANY ? sprintf('%.0f', matrices(v, line)) : \
     milliseconds(1e3 * MEDIAN[bar(v, line)])
 quartile(v, line, upper) = MANY || matrices(v, line) == 0 ? 100 : \
