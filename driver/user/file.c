@@ -102,15 +102,22 @@ void user_file_reject_missing(hx_arena *arena, const user_file *file, const hx_e
               contract_signature(arena, entry, file->cuda));
 }
 
-const char *user_file_find(hx_arena *arena, const user_file *file, const char *name)
+const char *user_file_place(hx_arena *arena, const user_file *file, const token *word)
 {
     long line = 1;
-    for (const token *at = file->words.items + 1; at->text[0]; at++) {
+    for (const token *at = file->words.items; at <= word; at++) {
         for (const char *end = at->gap; (end = strchr(end, '\n')); end++) {
             line++;
         }
+    }
+    return hx_source_locate(arena, file->text, line);
+}
+
+const char *user_file_find(hx_arena *arena, const user_file *file, const char *name)
+{
+    for (const token *at = file->words.items + 1; at->text[0]; at++) {
         if (token_is(at, name) && (token_is(at - 1, "define") || names_kernel(file, at))) {
-            return hx_source_locate(arena, file->text, line);
+            return user_file_place(arena, file, at);
         }
     }
     return NULL;

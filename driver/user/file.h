@@ -33,7 +33,9 @@ bool user_file_fixes_group(const user_file *file, const char *kernel);
 // Says that the file lacks the entry, and which kernels it has.
 HX_NORETURN void user_file_reject_missing(hx_arena *arena, const user_file *file,
                                           const hx_entry *entry);
-// "FILE:LINE" of the kernel's declaration or the macro's first #define. NULL if it has none.
+// "FILE:LINE" of one of its words.
+const char *user_file_place(hx_arena *arena, const user_file *file, const token *word);
+// That of the kernel's declaration or the macro's first #define. NULL if it has none.
 const char *user_file_find(hx_arena *arena, const user_file *file, const char *name);
 // The same, or else the file's path.
 const char *user_file_locate(hx_arena *arena, const user_file *file, const char *name);

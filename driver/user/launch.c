@@ -146,7 +146,7 @@ static const entry_shape *shape_for(const hx_user *user, stage *step, const hx_a
         }
     }
     if (!step->shaped) {
-        hx_buffer_fill(user->shape, 0, (uint32_t)SHAPE_UNDEFINED, sizeof step->shape);
+        hx_buffer_fill(user->shape, 0, HX_POISON, sizeof step->shape);
         hx_kernel_launch(step->shaper, hx_shape_groups(1, 1), sizes, scalars + 1);
         hx_buffer_read(user->shape, 0, &step->shape, sizeof step->shape);
         step->shaped = true;

@@ -3,6 +3,7 @@
 
 #include "driver/plan/point.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -92,8 +93,23 @@ static void check_define(hx_arena *arena, const catalog *chosen, const file_list
     }
 }
 
+// `constexpr int GROUP_SIZE = 128` would leave the launch at its default.
+static void reject_constants(hx_arena *arena, const user_file *file)
+{
+    for (const token *at = file->words.items + 1; at->text[0]; at++) {
+        if (isupper((unsigned char)at->text[0]) && token_is(at + 1, "=") &&
+            !token_is(at + 2, "=") && contract_reads(arena, file->contract, at->text)) {
+            hx_reject("%s: the harness reads %s only as a macro; write #define %s",
+                      user_file_place(arena, file, at), at->text, at->text);
+        }
+    }
+}
+
 void macros_gather(hx_arena *arena, const catalog *chosen, const file_list *files, request *asked)
 {
+    for (size_t i = 0; i < files->count; i++) {
+        reject_constants(arena, files->items[i]);
+    }
     strings sets = {0};
     for (size_t i = 0; i < asked->sets.count; i++) {
         const char *set = asked->sets.items[i];

@@ -4,8 +4,8 @@
 
 #include "file.h"
 
-// Stands for a macro that the file does not define.
-#define SHAPE_UNDEFINED UINT64_MAX
+// Stands for a macro that the file does not define. A mistake could give -1, but not this.
+#define SHAPE_UNDEFINED ((uint64_t)HX_POISON << 32 | HX_POISON)
 
 // What an entry's shaper writes. It takes this, then the entry's scalars as ulong.
 typedef struct entry_shape {

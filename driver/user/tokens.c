@@ -28,7 +28,7 @@ static const char *find_unescaped(const char *at, const char stop)
 
 static bool is_opaque_directive(const char *at)
 {
-    static const char *const names[] = {"include", "line", "pragma", "error", "warning"};
+    static const char *const names[] = {"include", "line", "error", "warning"};
     const char *name = at + 1 + strspn(at + 1, " \t");
     bool opaque = false;
     for (size_t i = 0; i < HX_COUNT(names); i++) {

@@ -17,7 +17,7 @@ typedef struct tokens {
     size_t count;
 } tokens;
 
-// Lines such as #include, #line and #pragma are gaps.
+// Lines such as #include and #line are gaps.
 tokens tokens_split(hx_arena *arena, const char *text);
 const char *tokens_join(hx_arena *arena, const tokens *all);
 

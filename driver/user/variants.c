@@ -45,7 +45,7 @@ static const char *plain(hx_arena *arena, const char *text)
 {
     char *name = hx_format(arena, "%s", text);
     for (char *c = name; *c; c++) {
-        if (!isalnum((unsigned char)*c) && !strchr("._+-", *c)) {
+        if (isascii(*c) && !isalnum((unsigned char)*c) && !strchr("._+-", *c)) {
             *c = '_';
         }
     }

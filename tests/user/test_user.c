@@ -99,6 +99,19 @@ static void macros_are_swept_beside_one_run_of_ours(void **state)
     assert_contains(again.err, "of ones: expected");
 }
 
+static void a_macro_may_be_used_only_by_a_pragma(void **state)
+{
+    (void)state;
+    const char *path =
+        test_file("unrolled.cl",
+                  HEAD "{\n#pragma unroll UNROLL\n"
+                       "    for (size_t i = get_global_id(0); i < n; i += get_global_size(0))\n"
+                       "        GLOBAL_ADD(sums + keys[i], values[i]);\n}\n");
+    const test_run run = test_cases(SMALL " --kernel '%s' --variant unrolled -D UNROLL=2", path);
+    assert_status(&run, 0);
+    assert_string_equal(hx_table_text(test_table(&run, "scatter.csv"), 0, "UNROLL"), "2");
+}
+
 static void the_run_names_and_hashes_the_file_for_later_commands(void **state)
 {
     (void)state;
@@ -251,6 +264,9 @@ static void faults_in_the_file_name_its_line(void **state)
          "uint b, local int *t) {}\n",
          "whose size LOCAL_BYTES must give"},
         {"#define GROUP_SIZE (bins - 16)\n" RIGHT, "cannot be launched with GROUP_SIZE = 0"},
+        {"#define GROUPS (n / 8192 - 1)\n" RIGHT, "cannot be launched with GROUPS = -1"},
+        {"\nenum { GROUP_SIZE = 64 };\n" RIGHT,
+         "bad.cl:2: the harness reads GROUP_SIZE only as a macro"},
         {"kernel void histogram(void) {}\n", "no kernel is named scatter; the file has histogram"},
     };
     for (size_t i = 0; i < HX_COUNT(faults); i++) {
@@ -306,6 +322,7 @@ int main(void)
         cmocka_unit_test(every_example_is_right),
         cmocka_unit_test(standard_opencl_c_runs),
         cmocka_unit_test(macros_are_swept_beside_one_run_of_ours),
+        cmocka_unit_test(a_macro_may_be_used_only_by_a_pragma),
         cmocka_unit_test(the_run_names_and_hashes_the_file_for_later_commands),
         cmocka_unit_test(wrong_kernels_fail_and_are_not_recommended),
         cmocka_unit_test(a_kernel_that_is_right_at_some_points_is_not_recommended),
