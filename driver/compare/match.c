@@ -83,13 +83,20 @@ static strings shared_parameters(comparison *runs, const stored_case *base, cons
     return shared;
 }
 
+// A spreadsheet saves the name of a kernel such as 007.cl as a number.
+static const char *variant_key(hx_arena *arena, const stored_row *row)
+{
+    const double number = stored_number(row, "variant");
+    return isfinite(number) ? hx_format(arena, "%.17g", number) : stored_text(row, "variant");
+}
+
 static const char *key_of(hx_arena *arena, const side *own, const stored_row *row,
                           const strings *parameters)
 {
     strings parts = {0};
     strings_add(arena, &parts,
                 own->partners.items[strings_find(&own->devices, device_of(arena, row))]);
-    strings_add(arena, &parts, stored_text(row, "variant"));
+    strings_add(arena, &parts, variant_key(arena, row));
     for (size_t i = 0; i < parameters->count; i++) {
         const char *name = parameters->items[i];
         const bool repeats_seed =

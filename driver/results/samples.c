@@ -13,6 +13,7 @@
 #include <string.h>
 
 #define ROUNDING_HINT "; if a spreadsheet rounded the numbers, save them with all their digits"
+#define BLANKS_HINT ", and quote a name that starts or ends with a blank"
 
 // The samples of one key form a chain. A link is a row of the table plus 1, and 0 ends the chain.
 struct sample_file {
@@ -156,7 +157,7 @@ static void take_samples(hx_arena *arena, const char *path, stored_row *row,
         hx_reject("%s:%" PRIu64 ": the row has '%s' samples, but %s holds %zu for its device, "
                   "variant and point, '%s'%s",
                   path, table_line(row->table, row->index), stored_text(row, "samples"), from->path,
-                  count, row->point, count == 0 ? ROUNDING_HINT : "");
+                  count, row->point, count == 0 ? ROUNDING_HINT BLANKS_HINT : "");
     }
     row->samples = samples;
     row->sample_count = count;

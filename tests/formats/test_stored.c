@@ -138,6 +138,15 @@ static void rounded_times_and_parameters_still_match(void **state)
     assert_contains(run.out, "26 rows at a threshold of 10%: 22 same, 0 faster, 0 slower, 0 incon");
 }
 
+static void a_variant_named_like_a_number_still_matches(void **state)
+{
+    (void)state;
+    const test_run run =
+        test_shell("\"$HARNESS\" compare '%s' '%s'", copy_of(1, "sed -i s/,racy,/,007,/ *.csv"),
+                   copy_of(1, "sed -i s/,racy,/,7,/ *.csv"));
+    assert_status(&run, 0);
+}
+
 static void what_is_lost_or_ambiguous_is_named(void **state)
 {
     (void)state;
@@ -218,6 +227,7 @@ int main(void)
         cmocka_unit_test(a_run_of_each_format_opens_whole),
         cmocka_unit_test(files_saved_again_hold_the_same_cells),
         cmocka_unit_test(rounded_times_and_parameters_still_match),
+        cmocka_unit_test(a_variant_named_like_a_number_still_matches),
         cmocka_unit_test(what_is_lost_or_ambiguous_is_named),
         cmocka_unit_test(figures_do_not_change_after_a_spreadsheet),
         cmocka_unit_test(numbers_do_not_depend_on_the_locale),
