@@ -2,6 +2,7 @@
 #include "advice.h"
 
 #include "driver/base/case_files.h"
+#include "driver/base/map.h"
 #include "driver/query/ini.h"
 #include "driver/query/query.h"
 #include "driver/results/folder.h"
@@ -31,6 +32,8 @@ typedef struct standing {
     double uses; // after which its conversion has paid, at the worst point
     strings rivals;
     strings tied;
+    size_t others;    // the remaining points at which it is acceptable
+    double shortfall; // the logarithms of the fastest one's lead there
     const char *file; // of a user's kernel, or NULL
     size_t faults;    // rows that failed, crashed or timed out, other than for a bad input
 } standing;
@@ -40,7 +43,8 @@ typedef struct adviser {
     const hx_case *study;
     const hx_table *rows;
     const ini_section *rules;
-    double budget; // NaN for none
+    map *bad_inputs; // the details of failures that were the input's fault
+    double budget;   // NaN for none
     bool reproducible;
     size_t points;      // that have a candidate, whatever its error
     size_t unmet;       // those where none is acceptable
@@ -151,7 +155,14 @@ static void judge_point(adviser *self, const item_group *point)
             any = true;
             least = fmin(least, error_of(self, row));
         }
-        if (best != NO_ROW && is_acceptable(self, row) && !beats(self, best, row)) {
+        if (best == NO_ROW || !is_acceptable(self, row)) {
+            continue;
+        }
+        if (beats(self, best, row)) {
+            standing *own = standing_of(self, row);
+            own->others++;
+            own->shortfall += log(rate_at(self, best, "time_s") / rate_at(self, row, "time_s"));
+        } else {
             credit(self, row, row == best ? second : best);
         }
     }
@@ -173,19 +184,6 @@ static const hx_variant *own_variant(const hx_case *study, const char *name)
     return NULL;
 }
 
-// A bad input gives the case's own variants the same row.
-static bool input_is_at_fault(const adviser *self, const item_group *point, const size_t row)
-{
-    const char *detail = hx_table_text(self->rows, row, "detail");
-    for (size_t i = 0; i < point->count; i++) {
-        if (hx_table_is(self->rows, point->members[i], "detail", detail) &&
-            own_variant(self->study, hx_table_text(self->rows, point->members[i], "variant"))) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void find_faults(const adviser *self, const item_group *point)
 {
     bool prepared = false;
@@ -199,8 +197,9 @@ static void find_faults(const adviser *self, const item_group *point)
         if (file[0] && !own_variant(self->study, hx_table_text(self->rows, row, "variant"))) {
             own->file = file;
         }
-        own->faults += table_row_went_wrong(self->rows, row) &&
-                       (prepared || !input_is_at_fault(self, point, row));
+        own->faults +=
+            table_row_went_wrong(self->rows, row) &&
+            (prepared || !*map_at(self->bad_inputs, hx_table_text(self->rows, row, "detail")));
     }
 }
 
@@ -284,6 +283,12 @@ static const char *recommend(const adviser *self, const size_t winner)
     return text.text;
 }
 
+// The mean logarithm of its rate over the best other one's, which settles equal numbers of points.
+static double merit(const standing *own)
+{
+    return (own->logarithms - own->shortfall) / fmax((double)(own->points + own->others), 1);
+}
+
 static size_t find_winner(const adviser *self)
 {
     size_t winner = 0;
@@ -291,7 +296,7 @@ static size_t find_winner(const adviser *self)
         const standing *own = &self->standings[i];
         const standing *best = &self->standings[winner];
         if (own->points > best->points ||
-            (own->points == best->points && own->logarithms > best->logarithms)) {
+            (own->points == best->points && merit(own) > merit(best))) {
             winner = i;
         }
     }
@@ -365,6 +370,18 @@ static void add_distrusted(const adviser *self, strings *sentences)
     }
 }
 
+static map *bad_inputs_of(hx_arena *arena, const hx_table *facts)
+{
+    static const char prefix[] = "bad_input.";
+    map *details = map_new(arena);
+    for (size_t row = 0; row < hx_table_rows(facts); row++) {
+        if (strncmp(hx_table_text(facts, row, "key"), prefix, sizeof prefix - 1) == 0) {
+            *map_at(details, hx_table_text(facts, row, "value")) = 1;
+        }
+    }
+    return details;
+}
+
 strings advice_for(hx_arena *arena, const hx_case *study, const char *folder,
                    const hx_table *device_rows)
 {
@@ -376,6 +393,7 @@ strings advice_for(hx_arena *arena, const hx_case *study, const char *folder,
         .study = study,
         .rows = device_rows,
         .rules = access(path, F_OK) == 0 ? ini_read(arena, path, ADVICE_KEYS) : &no_rules,
+        .bad_inputs = bad_inputs_of(arena, facts),
         .budget = hx_table_number(hx_table_where(facts, "key", "max_error"), 0, "value"),
         .reproducible = strcmp(facts_value(facts, "reproducible"), "1") == 0,
     };

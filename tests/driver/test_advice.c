@@ -95,6 +95,31 @@ static void reproducible_needs_more_than_luck(void **state)
                         "No variant is reproducible.");
 }
 
+static void equal_wins_go_to_the_smaller_loser(void **state)
+{
+    (void)state;
+    assert_contains(advice("interp", GPU,
+                           INTERP "interp,cuda,Card,hardware,1,ok,1,1,1,1,0,1,\n"
+                                  "interp,cuda,Card,buffer,1,ok,2,2,2,0.5,0,1,\n"
+                                  "interp,cuda,Card,packed,1,ok,2,2,2,0.5,0,1,\n"
+                                  "interp,cuda,Card,hardware,2,ok,8,8,8,0.125,0,1,\n"
+                                  "interp,cuda,Card,buffer,2,ok,1,1,1,1,0,1,\n"
+                                  "interp,cuda,Card,packed,2,ok,1.25,1.25,1.25,0.8,0,1,\n"),
+                    "Use buffer ");
+}
+
+static void a_users_kernel_is_not_blamed_for_a_bad_input(void **state)
+{
+    (void)state;
+    static const char rows[] =
+        "case,backend,device,variant,n,status,detail,time_s,time_q1_s,time_q3_s,rate,max_error,"
+        "memory_bytes,pack_s,kernel\n"
+        "interp,cuda,Card,mine,1,ok,,1,1,1,1,0,1,,mine.cl\n"
+        "interp,cuda,Card,mine,2,failed,cut off,,,,,,,,\n";
+    assert_contains(advice("interp", GPU "bad_input.0,cut off\n", rows), "Use mine ");
+    assert_contains(advice("interp", GPU, rows), "Do not use mine ");
+}
+
 static void a_cpu_device_says_so(void **state)
 {
     (void)state;
@@ -111,6 +136,8 @@ int main(void)
         cmocka_unit_test(several_points_are_counted),
         cmocka_unit_test(inexact_and_biased_variants_are_passed_over),
         cmocka_unit_test(reproducible_needs_more_than_luck),
+        cmocka_unit_test(equal_wins_go_to_the_smaller_loser),
+        cmocka_unit_test(a_users_kernel_is_not_blamed_for_a_bad_input),
         cmocka_unit_test(a_cpu_device_says_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
