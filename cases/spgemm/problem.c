@@ -77,7 +77,8 @@ const void *spgemm_prepare(hx_point *point)
         .f64 = hx_point_is(point, "type", "f64"),
         .a = a,
         .b = b,
-        .reference = spgemm_reference_product(hx_point_arena(point), a, b),
+        .reference =
+            spgemm_reference_product(hx_point_arena(point), hx_point_text(point, "matrix"), a, b),
     };
     return problem;
 }

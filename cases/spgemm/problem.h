@@ -21,7 +21,8 @@ typedef struct spgemm_problem {
 } spgemm_problem;
 
 // Uses every core. Rejects a product of more than SPGEMM_MAX_INDEX entries before allocating it.
-spgemm_reference spgemm_reference_product(hx_arena *arena, const host_csr *a, const host_csr *b);
+spgemm_reference spgemm_reference_product(hx_arena *arena, const char *name, const host_csr *a,
+                                          const host_csr *b);
 
 // The case's `validate` and `prepare`.
 void spgemm_validate(const hx_point *point);

@@ -22,6 +22,7 @@ typedef struct workspace {
 } workspace;
 
 typedef struct job {
+    const char *name;
     const host_csr *a;
     const host_csr *b;
     spgemm_reference result;
@@ -131,17 +132,18 @@ static void for_each_row(const job *work, uint32_t first, uint32_t end,
     }
 }
 
-static void require_within_limit(uint64_t entries)
+static void require_within_limit(const char *name, uint64_t entries)
 {
     if (entries > SPGEMM_MAX_INDEX) {
-        hx_reject("the product has at least %" PRIu64 " entries, and the limit is %u (2^31 - 1)",
-                  entries, SPGEMM_MAX_INDEX);
+        hx_reject("%s: the product has at least %" PRIu64
+                  " entries, and the limit is %u (2^31 - 1)",
+                  name, entries, SPGEMM_MAX_INDEX);
     }
 }
 
 // A row of C is no shorter than any row of B that goes into it, which refuses the largest
 // products without forming them.
-static uint64_t count_products(const host_csr *a, const host_csr *b)
+static uint64_t count_products(const char *name, const host_csr *a, const host_csr *b)
 {
     uint64_t products = 0;
     uint64_t fewest_entries = 0;
@@ -154,7 +156,7 @@ static uint64_t count_products(const host_csr *a, const host_csr *b)
         }
         fewest_entries += longest;
     }
-    require_within_limit(fewest_entries);
+    require_within_limit(name, fewest_entries);
     return products;
 }
 
@@ -174,7 +176,7 @@ static uint32_t count_entries(job *work)
             entries += c->starts[row + 1];
             c->starts[row + 1] = (uint32_t)entries;
         }
-        require_within_limit(entries);
+        require_within_limit(work->name, entries);
     }
     c->nnz = (uint32_t)entries;
     return longest;
@@ -191,10 +193,11 @@ static void allocate_entries(hx_arena *arena, spgemm_reference *result)
     result->terms = result->c.columns + count;
 }
 
-spgemm_reference spgemm_reference_product(hx_arena *arena, const host_csr *a, const host_csr *b)
+spgemm_reference spgemm_reference_product(hx_arena *arena, const char *name, const host_csr *a,
+                                          const host_csr *b)
 {
     hx_arena *scratch = hx_arena_new(arena);
-    job work = {.a = a, .b = b, .result.products = count_products(a, b)};
+    job work = {.name = name, .a = a, .b = b, .result.products = count_products(name, a, b)};
     work.threads = work.result.products < PRODUCTS_FOR_THREADS ? 1 : hx_host_threads();
     work.spaces = hx_alloc(scratch, work.threads, sizeof *work.spaces);
     for (size_t t = 0; t < work.threads; t++) {

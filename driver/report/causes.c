@@ -13,8 +13,9 @@ static const char *pattern_of(hx_arena *arena, const hx_table *table, const size
 {
     char *rest = hx_format(arena, "%s", hx_table_text(table, row, "detail"));
     char *colon = strstr(rest, ": ");
-    const bool names_file = colon && rest + strcspn(rest, "./") < colon;
-    rest = names_file ? colon + 1 : rest;
+    const bool names_input =
+        colon && (rest + strcspn(rest, "./") < colon || strchr(rest, ' ') > colon);
+    rest = names_input ? colon + 1 : rest;
     builder pattern = {.arena = arena};
     builder_add(&pattern, hx_table_text(table, row, "status"));
     bool quoted = false;

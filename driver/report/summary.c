@@ -99,7 +99,17 @@ static void print_cause(const sheet *results, const cause *found)
         }
         printf("%s", sheet_point(results, row));
     }
-    printf(": %.300s\n", hx_table_text(results->table, row, "detail"));
+    const char *detail = hx_table_text(results->table, row, "detail");
+    bool alike = true; // among the variants, at the point that is shown
+    for (size_t i = 1; i < found->rows.count; i++) {
+        const size_t other = found->rows.members[i];
+        alike = alike && (!table_same_point(results->table, row, other) ||
+                          hx_table_is(results->table, other, "detail", detail));
+    }
+    if (!alike) {
+        printf("; for %s", found->variants.items[0]);
+    }
+    printf(": %.300s\n", detail);
 }
 
 static void print_causes(const sheet *results)

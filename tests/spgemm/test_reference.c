@@ -13,7 +13,7 @@ static host_csr generate(const char *name)
 
 static spgemm_reference square(const host_csr *a)
 {
-    return spgemm_reference_product(test_arena(), a, a);
+    return spgemm_reference_product(test_arena(), "test", a, a);
 }
 
 static void assert_well_formed(const host_csr *matrix)
@@ -99,7 +99,7 @@ static void random_shapes_match_inner_products(void **state)
                                                 hx_random_below(seed, 2, 8));
         const host_csr b = spgemm_random_matrix(
             2 * seed + 1, inner, 1 + hx_random_below(seed, 3, 200), hx_random_below(seed, 4, 20));
-        const spgemm_reference product = spgemm_reference_product(test_arena(), &a, &b);
+        const spgemm_reference product = spgemm_reference_product(test_arena(), "test", &a, &b);
         assert_well_formed(&product.c);
         for (uint32_t row = 0; row < a.rows; row++) {
             for (uint32_t col = 0; col < b.cols; col++) {
@@ -204,7 +204,7 @@ static void the_identity_past_2_to_the_22_squares_to_itself(void **state)
     (void)state;
     hx_arena *arena = hx_arena_new(NULL);
     const host_csr a = spgemm_generate(arena, "identity_4194305", 1);
-    const host_csr c = spgemm_reference_product(arena, &a, &a).c;
+    const host_csr c = spgemm_reference_product(arena, "test", &a, &a).c;
     assert_int_equal(c.nnz, 4194305);
     assert_int_equal(memcmp(c.columns, a.columns, a.nnz * sizeof(uint32_t)), 0);
     assert_int_equal(memcmp(c.values, a.values, a.nnz * sizeof(double)), 0);
