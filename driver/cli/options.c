@@ -190,9 +190,17 @@ static bool abbreviated(const char *word, const int index)
 
 static void check_parts(const request *asked)
 {
-    if ((asked->shard.count || asked->resume) && asked->words.count &&
-        strcmp(asked->words.items[0], "reproduce") == 0) {
+    const char *command = asked->words.count ? asked->words.items[0] : "";
+    const bool reproduces = strcmp(command, "reproduce") == 0;
+    if (reproduces && (asked->shard.count || asked->resume)) {
         hx_reject("reproduce judges one whole run, so it takes neither --shard nor --resume");
+    }
+    if (reproduces && (asked->kernels.count || asked->defines.count)) {
+        hx_reject("reproduce runs the cases' own variants, so it takes neither --kernel nor -D");
+    }
+    if (strcmp(command, "merge") == 0 && (!isnan(asked->max_error) || asked->reproducible)) {
+        hx_reject(
+            "merge keeps the shards' --max-error and --reproducible: give them to the shards");
     }
     if (asked->resume && !asked->out) {
         hx_reject("--resume needs --out DIR, the folder of the run to continue");

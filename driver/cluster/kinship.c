@@ -24,7 +24,7 @@ static const trait traits[] = {
     {"max_error", "--max-error", false},
     {"reproducible", "--reproducible", false},
     {"plan.save", "--save", false},
-    {"+([!.]).kernels", "the built-in kernels' sources", true},
+    {"+([!.]).kernels", "the sources of a case's kernels", true},
     {"plan.code", "the code of --kernel, -D or --load", true},
     {"plan.inputs", "the number or sizes of the input files", true},
     {"plan.rows", "the points or variants (--set, --variant, the inputs' names)", true},

@@ -34,6 +34,8 @@ static void mistakes_are_refused_before_anything_is_written(void **state)
         {"all --input results/recorded/h100/run.csv --variant cxsparse", "--variant leaves out"},
         {"all --load LICENSE", "--load: "},
         {"all --load \"$BUILD/harness-opencl.so\"", "does not export hx_loaded_case"},
+        {"reproduce --kernel mine.cl", "neither --kernel nor -D"},
+        {"merge driver --max-error 1", "give them to the shards"},
         {"cases nothing", "unknown case 'nothing'"},
         {"inspect", "usage: harness inspect FILE"},
         {"plot driver", "has no run.csv"},
