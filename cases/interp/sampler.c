@@ -66,6 +66,12 @@ interp_sampler interp_sampler_new(hx_device *device, const hx_variant *variant,
     return sampler;
 }
 
+uint64_t interp_sampler_packed_bytes(const interp_sampler *sampler)
+{
+    const hx_arg sizes[] = {USER_SIZES(sampler->field)};
+    return hx_user_setting(sampler->user, "interp_pack", sizes, HX_COUNT(sizes), 0);
+}
+
 interp_sampler interp_sampler_of_user(hx_trial *trial, const interp_field *field)
 {
     const interp_form form = field->form;
@@ -76,9 +82,7 @@ interp_sampler interp_sampler_of_user(hx_trial *trial, const interp_field *field
                                 form.channels == 4 ? "float4" : "float");
     sampler.texels = upload(sampler.device, field, INTERP_USER_BUFFER);
     if (hx_user_has(sampler.user, "interp_pack")) {
-        const hx_arg sizes[] = {USER_SIZES(field)};
-        const uint64_t bytes =
-            hx_user_setting(sampler.user, "interp_pack", sizes, HX_COUNT(sizes), 0);
+        const uint64_t bytes = interp_sampler_packed_bytes(&sampler);
         if (bytes == 0 || bytes > INT64_MAX) {
             hx_reject("%s: interp_pack needs the macro PACKED_BYTES, the size of its copy",
                       hx_trial_variant(trial)->source);

@@ -34,6 +34,8 @@ typedef struct interp_sampler {
 interp_sampler interp_sampler_new(hx_device *device, const hx_variant *variant,
                                   const interp_field *field);
 interp_sampler interp_sampler_of_user(hx_trial *trial, const interp_field *field);
+// PACKED_BYTES of a user's file that has interp_pack, for the sampler's field.
+uint64_t interp_sampler_packed_bytes(const interp_sampler *sampler);
 // Fills the packed copy, as interp_sampler_new has done once.
 void interp_sampler_pack(const interp_sampler *sampler);
 void interp_sampler_launch(const interp_sampler *sampler, const hx_buffer *points, size_t count,

@@ -6,10 +6,16 @@
 #include "problem.h"
 #include "tally.h"
 
+enum {
+    SMALL_GRID_POINTS = 255,
+    SURPLUS_BYTES = 1 << 20, // room for what a group's surplus work items pack
+};
+
 typedef struct job {
     const interp_problem *problem;
     const interp_method *method;
     interp_sampler sampler;
+    size_t count; // of the points, from the first
     hx_buffer *points;
     hx_buffer *values;
     double tolerance;
@@ -19,22 +25,81 @@ typedef struct job {
 static void interpolate(void *state)
 {
     const job *self = state;
-    interp_sampler_launch(&self->sampler, self->points, self->problem->points.count, self->values);
+    interp_sampler_launch(&self->sampler, self->points, self->count, self->values);
 }
 
 static void check(void *state)
 {
     job *self = state;
     const interp_problem *problem = self->problem;
-    self->error = hx_expect_f32(
-        "values", problem->reference[self->method->scheme], hx_buffer_fetch(self->values),
-        problem->points.count * problem->field.form.channels, self->tolerance);
+    self->error = hx_expect_f32("values", problem->reference[self->method->scheme],
+                                hx_buffer_fetch(self->values),
+                                self->count * problem->field.form.channels, self->tolerance);
+}
+
+static void check_fewer(void *state)
+{
+    const job *self = state;
+    hx_user_expect_unwritten("values", self->values, self->count,
+                             self->problem->field.form.channels * sizeof(float));
+    check(state);
+}
+
+static void recheck(hx_trial *trial, job fewer)
+{
+    fewer.count--;
+    hx_user_recheck(trial, &(hx_work){.state = &fewer, .run = interpolate, .check = check_fewer},
+                    "n = %zu", fewer.count);
 }
 
 static void pack(void *state)
 {
     const job *self = state;
     interp_sampler_pack(&self->sampler);
+}
+
+static void pack_and_interpolate(void *state)
+{
+    pack(state);
+    interpolate(state);
+}
+
+static void check_small_grid(void *state)
+{
+    const job *self = state;
+    const size_t bytes = interp_sampler_packed_bytes(&self->sampler);
+    const uint32_t *words = hx_buffer_fetch(self->sampler.faces);
+    for (size_t i = (bytes + 3) / 4; i < hx_buffer_bytes(self->sampler.faces) / 4; i++) {
+        if (words[i] != HX_POISON) {
+            hx_fail("interp_pack wrote byte %zu, which is past PACKED_BYTES", 4 * i);
+        }
+    }
+    check(state);
+}
+
+// Packs the first samples as a grid smaller than a group. Its sides are powers of two, since other
+// sides ask more of a kernel's rounding.
+static void recheck_pack(hx_trial *trial, job small)
+{
+    interp_problem problem = *small.problem;
+    const uint32_t size[3] = {4, 2, problem.field.form.dims - 1};
+    const size_t samples = interp_grid_count(problem.field.size);
+    if (!hx_user_needs_recheck(samples) || samples <= interp_grid_count(size)) {
+        return;
+    }
+    problem.field = interp_field_from_texels(problem.field.form, size, problem.field.texels);
+    small.count = small.count < SMALL_GRID_POINTS ? small.count : SMALL_GRID_POINTS;
+    problem.points.count = small.count;
+    problem.reference[INTERP_LINEAR] = interp_scheme_evaluate(hx_trial_arena(trial), &problem.field,
+                                                              INTERP_LINEAR, &problem.points);
+    small.problem = &problem;
+    small.tolerance = interp_rounding_bound(&problem.field, INTERP_LINEAR);
+    small.sampler.field = &problem.field;
+    small.sampler.faces = hx_buffer_new(
+        small.sampler.device, interp_sampler_packed_bytes(&small.sampler) + SURPLUS_BYTES);
+    hx_user_recheck(
+        trial, &(hx_work){.state = &small, .run = pack_and_interpolate, .check = check_small_grid},
+        "a grid of %ux%ux%u", size[0], size[1], size[2]);
 }
 
 // The points, the values, and the field once, but no more of it than a texel for each point.
@@ -135,7 +200,7 @@ void interp_trial_run_method(hx_trial *trial, const void *prepared, const interp
     // The figures show one field, and its curves outweigh all the other rows.
     const bool draw = hx_point_index(hx_trial_point(trial)) == 0;
 
-    job self = {.problem = problem, .method = method};
+    job self = {.problem = problem, .method = method, .count = problem->points.count};
     describe(trial, &self);
     // First, so that a filter that is not linear is named, and not only found wrong.
     if (method->coarse) {
@@ -155,6 +220,12 @@ void interp_trial_run_method(hx_trial *trial, const void *prepared, const interp
                                            .run = interpolate,
                                            .check = check,
                                            .items = (double)problem->points.count});
+    if (self.sampler.user && hx_user_needs_recheck(self.count)) {
+        recheck(trial, self);
+    }
+    if (self.sampler.user && self.sampler.faces) {
+        recheck_pack(trial, self);
+    }
 
     hx_trial_metric(trial, "bandwidth_share",
                     least_bytes(&self) / seconds / hx_trial_copy_bandwidth(trial));

@@ -23,6 +23,13 @@ static void pilot(void *state, const uint64_t items)
     build(self);
 }
 
+static void check_fewer(void *state)
+{
+    const list_pool *pool = state;
+    hx_user_expect_unwritten("next", pool->next, pool->nodes, sizeof(uint32_t));
+    list_pool_check(state);
+}
+
 static void run(hx_trial *trial, const void *prepared)
 {
     const list_input *input = prepared;
@@ -30,12 +37,17 @@ static void run(hx_trial *trial, const void *prepared)
     self.pool = list_pool_new(trial, input, input->keys);
     self.keys = list_upload(hx_trial_device(trial), input->keys, input->nodes);
     self.pool.nodes = (uint32_t)hx_trial_afford(trial, input->nodes, pilot, &self);
-    list_measure(trial, 2,
-                 &(hx_work){.state = &self,
-                            .reset = list_pool_clear,
-                            .run = build,
-                            .check = list_pool_check,
-                            .items = self.pool.nodes});
+    hx_work work = {.state = &self,
+                    .reset = list_pool_clear,
+                    .run = build,
+                    .check = list_pool_check,
+                    .items = self.pool.nodes};
+    list_measure(trial, 2, &work);
+    if (hx_user_needs_recheck(self.pool.nodes)) {
+        self.pool.nodes--;
+        work.check = check_fewer;
+        hx_user_recheck(trial, &work, "n = %u", self.pool.nodes);
+    }
 }
 
 static const hx_entry entries[] = {

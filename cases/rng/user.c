@@ -6,6 +6,9 @@
 
 enum {
     ARGUMENTS = 7,
+    ARGUMENT_N = 3,
+    ARGUMENT_THREADS = 4,
+    UNEVEN_THREADS = 4096,
     PROBE_THREADS = 64,
     PROBE_DRAWS = 64,
 };
@@ -51,15 +54,19 @@ static void check(void *state)
     rng_reference_check(&work->input, work->mapping, work->values);
 }
 
+static void set_counts(rng_input *input, const uint32_t threads, const uint32_t n)
+{
+    input->team = (rng_team){threads, n / threads, n % threads, RNG_BY_SUBSEQUENCE};
+    input->layout = (rng_layout){n, n - n % (4 * threads), threads};
+}
+
 // A small range rejects one word in a billion, so a kernel that never rejects would pass there, and
 // be called exactly uniform.
 static void check_rejection(hx_trial *trial, const job *work)
 {
     rng_input wide = work->input;
     const uint32_t threads = wide.team.threads < PROBE_THREADS ? wide.team.threads : PROBE_THREADS;
-    wide.team = (rng_team){threads, PROBE_DRAWS, 0, RNG_BY_SUBSEQUENCE};
-    const uint64_t n = (uint64_t)threads * PROBE_DRAWS;
-    wide.layout = (rng_layout){n, n, threads};
+    set_counts(&wide, threads, threads * PROBE_DRAWS);
     wide.ranges[0] = rng_range_from(wide.ranges[0].min < 0 ? INT32_MIN : 0, PROBE_SPAN);
     wide.range_count = 1;
     job probe = job_new(trial, work->user, &wide);
@@ -68,6 +75,33 @@ static void check_rejection(hx_trial *trial, const job *work)
                            &wide, RNG_REJECTION, hx_buffer_fetch(probe.out));
     hx_buffer_release(probe.bounds);
     hx_buffer_release(probe.out);
+}
+
+static void check_uneven(void *state)
+{
+    const job *work = state;
+    hx_user_expect_unwritten("out", work->out, work->input.layout.n, sizeof(uint32_t));
+    check(state);
+}
+
+// An odd number of threads, in buffers with room for the surplus. With four draws each, a surplus
+// thread writes past the end, where no other hides it. Seven and a half need the single draws too.
+static void recheck(hx_trial *trial, const job *work)
+{
+    const uint32_t most = work->input.team.threads;
+    const uint32_t threads = ((most < UNEVEN_THREADS ? most : UNEVEN_THREADS) - 1) | 1;
+    const uint32_t counts[] = {4 * threads, 7 * threads + threads / 2};
+    rng_input roomy = work->input;
+    set_counts(&roomy, 2 * UNEVEN_THREADS, 16 * UNEVEN_THREADS);
+    job probe = job_new(trial, work->user, &roomy);
+    probe.mapping = work->mapping;
+    probe.args[ARGUMENT_THREADS] = hx_arg_u32(threads);
+    for (size_t i = 0; i < HX_COUNT(counts); i++) {
+        set_counts(&probe.input, threads, counts[i]);
+        probe.args[ARGUMENT_N] = hx_arg_u32(counts[i]);
+        hx_user_recheck(trial, &(hx_work){.state = &probe, .run = draw, .check = check_uneven},
+                        "n = %u and threads = %u", counts[i], threads);
+    }
 }
 
 static void run(hx_trial *trial, const void *prepared)
@@ -93,6 +127,7 @@ static void run(hx_trial *trial, const void *prepared)
     const double n = (double)input->layout.n;
     const double seconds = hx_trial_measure(
         trial, &(hx_work){.state = &work, .run = draw, .check = check, .items = n});
+    recheck(trial, &work);
     if (work.mapping == RNG_REJECTION) {
         check_rejection(trial, &work);
     }

@@ -187,8 +187,27 @@ static double least_bytes(const scatter_problem *problem)
                     problem->bins * value_bytes);
 }
 
+// All the checks again without the last item, whose 1 in the probe shows if it is still added.
+static void recheck(study fewer)
+{
+    const uint32_t count = fewer.problem.count - 1;
+    const scatter_type *type = fewer.problem.type;
+    hx_arena *arena = hx_trial_arena(fewer.trial);
+    void *one = hx_alloc(arena, 1, type->bytes);
+    scatter_store(type, one, 0, 1);
+    hx_buffer_write(fewer.probe.values, count * type->bytes, one, type->bytes);
+    fewer.problem.reference = scatter_reference_of(arena, &fewer.problem, count);
+    fewer.problem.count = count;
+    fewer.items.count = count;
+    fewer.probe.count = count;
+    fewer.counted = false;
+    hx_user_recheck(fewer.trial,
+                    &(hx_work){.state = &fewer, .reset = reset, .run = run, .check = check},
+                    "n = %" PRIu32, count);
+}
+
 void scatter_study_method(hx_trial *trial, const scatter_problem *problem,
-                          const scatter_method *method)
+                          const scatter_method *method, const bool of_user)
 {
     study s = {.trial = trial, .method = method, .problem = *problem};
     if (s.method->racy) {
@@ -217,9 +236,12 @@ void scatter_study_method(hx_trial *trial, const scatter_problem *problem,
     hx_trial_metric(trial, "scratch_bytes", (double)hx_device_peak_scratch_bytes(s.engine.device));
     const double bytes = least_bytes(&s.problem);
     hx_trial_metric(trial, "bandwidth_share", bytes / seconds / hx_trial_copy_bandwidth(trial));
+    if (of_user && hx_user_needs_recheck(s.problem.count)) {
+        recheck(s);
+    }
 }
 
 void scatter_study(hx_trial *trial, const void *prepared)
 {
-    scatter_study_method(trial, prepared, hx_trial_variant(trial)->config);
+    scatter_study_method(trial, prepared, hx_trial_variant(trial)->config, false);
 }

@@ -24,7 +24,7 @@ static void add(const scatter_engine *engine, const scatter_items *items)
 static void run(hx_trial *trial, const void *prepared)
 {
     static const scatter_method method = {.add = add, .set_up = set_up, .collapses = true};
-    scatter_study_method(trial, prepared, &method);
+    scatter_study_method(trial, prepared, &method, true);
 }
 
 static const hx_entry entries[] = {

@@ -30,26 +30,107 @@ static void check_total(const user_method *self, const device_csr *c)
             count == HX_POISON ? " (never written)" : "");
 }
 
+static void count_rows(const user_method *self, const device_csr *a, const device_csr *b,
+                       const device_csr *c)
+{
+    HX_USER_LAUNCH(self->user, "spgemm_count", hx_arg_buffer(a->starts), hx_arg_buffer(a->columns),
+                   hx_arg_buffer(b->starts), hx_arg_buffer(b->columns), hx_arg_buffer(c->starts),
+                   hx_arg_u32(c->rows), hx_arg_u32(c->cols), hx_arg_u32(a->nnz));
+}
+
+static void scan_counts(const user_method *self, device_csr *c)
+{
+    hx_scan_run(self->scan, c->starts, c->starts, c->rows);
+    hx_buffer_read(c->starts, c->rows * sizeof c->nnz, &c->nnz, sizeof c->nnz);
+    check_total(self, c);
+}
+
+static void fill_rows(const user_method *self, const device_csr *a, const device_csr *b,
+                      const device_csr *c)
+{
+    HX_USER_LAUNCH(self->user, "spgemm_fill", hx_arg_buffer(a->starts), hx_arg_buffer(a->columns),
+                   hx_arg_buffer(a->values), hx_arg_buffer(b->starts), hx_arg_buffer(b->columns),
+                   hx_arg_buffer(b->values), hx_arg_buffer(c->starts), hx_arg_buffer(c->columns),
+                   hx_arg_buffer(c->values), hx_arg_u32(c->rows), hx_arg_u32(c->cols),
+                   hx_arg_u32(a->nnz), hx_arg_u32(c->nnz));
+}
+
 static device_csr multiply(void *state, const device_csr *a, const device_csr *b)
 {
     const user_method *self = state;
     device_csr c = {.rows = a->rows, .cols = b->cols};
     c.starts = hx_buffer_scratch(self->device, ((size_t)c.rows + 1) * sizeof(uint32_t));
-    HX_USER_LAUNCH(self->user, "spgemm_count", hx_arg_buffer(a->starts), hx_arg_buffer(a->columns),
-                   hx_arg_buffer(b->starts), hx_arg_buffer(b->columns), hx_arg_buffer(c.starts),
-                   hx_arg_u32(c.rows), hx_arg_u32(c.cols), hx_arg_u32(a->nnz));
-    hx_scan_run(self->scan, c.starts, c.starts, c.rows);
-    hx_buffer_read(c.starts, c.rows * sizeof c.nnz, &c.nnz, sizeof c.nnz);
-    check_total(self, &c);
-
+    count_rows(self, a, b, &c);
+    scan_counts(self, &c);
     c.columns = hx_buffer_scratch(self->device, c.nnz * sizeof(uint32_t));
     c.values = hx_buffer_scratch(self->device, c.nnz * spgemm_value_bytes(self->problem->f64));
-    HX_USER_LAUNCH(self->user, "spgemm_fill", hx_arg_buffer(a->starts), hx_arg_buffer(a->columns),
-                   hx_arg_buffer(a->values), hx_arg_buffer(b->starts), hx_arg_buffer(b->columns),
-                   hx_arg_buffer(b->values), hx_arg_buffer(c.starts), hx_arg_buffer(c.columns),
-                   hx_arg_buffer(c.values), hx_arg_u32(c.rows), hx_arg_u32(c.cols),
-                   hx_arg_u32(a->nnz), hx_arg_u32(c.nnz));
+    fill_rows(self, a, b, &c);
     return c;
+}
+
+// The product without A's last row, in buffers that have room for that row.
+typedef struct shorter {
+    user_method method;
+    spgemm_checker checker;
+    const host_csr *whole; // C with that row
+    device_csr a;
+    const device_csr *b;
+    device_csr c;
+} shorter;
+
+static hx_buffer *poisoned_scratch(hx_device *device, const size_t bytes)
+{
+    hx_buffer *buffer = hx_buffer_scratch(device, bytes);
+    hx_buffer_fill(buffer, 0, HX_POISON, bytes);
+    return buffer;
+}
+
+static void multiply_shorter(void *state)
+{
+    shorter *self = state;
+    const user_method *method = &self->method;
+    const uint32_t nnz = self->whole->nnz;
+    const size_t last_start = self->whole->rows * sizeof nnz;
+    device_csr *c = &self->c;
+    c->starts = poisoned_scratch(method->device, last_start + sizeof nnz);
+    c->columns = poisoned_scratch(method->device, nnz * sizeof(uint32_t));
+    c->values = poisoned_scratch(method->device, nnz * spgemm_value_bytes(method->problem->f64));
+    count_rows(method, &self->a, self->b, c);
+    hx_user_expect_unwritten("counts", c->starts, c->rows, sizeof(uint32_t));
+    scan_counts(method, c);
+    hx_buffer_write(c->starts, last_start, &nnz, sizeof nnz);
+    fill_rows(method, &self->a, self->b, c);
+}
+
+static void check_shorter(void *state)
+{
+    shorter *self = state;
+    if (self->c.nnz < self->whole->nnz) {
+        hx_user_expect_unwritten("c_columns", self->c.columns, self->c.nnz, sizeof(uint32_t));
+    }
+    spgemm_check_device(&self->checker, &self->c);
+}
+
+static void recheck(hx_trial *trial, const user_method *method, const device_factors factors)
+{
+    spgemm_problem problem = *method->problem;
+    host_csr *expected = &problem.reference.c;
+    const uint32_t rows = --expected->rows;
+    expected->nnz = expected->starts[rows];
+    shorter self = {
+        .method = *method,
+        .checker = {.arena = hx_trial_arena(trial), .problem = &problem},
+        .whole = &method->problem->reference.c,
+        .a = *factors.a,
+        .b = factors.b,
+        .c = {.rows = rows, .cols = expected->cols},
+    };
+    self.method.problem = &problem;
+    self.a.rows = rows;
+    self.a.nnz = problem.a->starts[rows];
+    hx_user_recheck(trial,
+                    &(hx_work){.state = &self, .run = multiply_shorter, .check = check_shorter},
+                    "rows = %" PRIu32, rows);
 }
 
 static void run(hx_trial *trial, const void *prepared)
@@ -62,6 +143,9 @@ static void run(hx_trial *trial, const void *prepared)
     self.user = hx_user_load(trial, "VALUE=%s", problem->f64 ? "double" : "float");
     self.scan = hx_scan_new(hx_trial_arena(trial), self.device);
     spgemm_measure_method(trial, problem, factors, &method, &self);
+    if (hx_user_needs_recheck(factors.a->rows)) {
+        recheck(trial, &self, factors);
+    }
 }
 
 static const hx_entry entries[] = {

@@ -236,6 +236,42 @@ static void a_draw_that_never_rejects_is_not_called_uniform(void **state)
     assert_true(hx_table_number(test_table(&honest, "rng.csv"), 0, "max_error") > 0);
 }
 
+// Each is right at the count that is asked for.
+static void a_full_last_group_hides_no_fault(void **state)
+{
+    (void)state;
+    const char *const interp = "--set n=512 --set field=smooth --set grid=8 --set order=walk";
+    const char *const rng = "--set n=4096 --set threads=256 --set generator=philox --set seed=1 "
+                            "--set range=2..7 --set seeding=subsequence";
+    const char *const scatter = "--set n=1024 --set bins=16 --set keys=uniform";
+    const char *const list = "--set n=1024 --set lists=4";
+    const char *const spgemm = "--set matrix=stencil5_32";
+    const char *const faults[][6] = {
+        {"scatter", "i < n; i", "i < (n + 255 \\& ~255); i", scatter, "n = 1023", "of ones"},
+        {"scatter", "i < n; i", "i < (n \\& ~3); i", scatter, "n = 1023", "(3 updates lost"},
+        {"list", "node < n;", "node < 1024;", list, "n = 1023", "next[1023] was written"},
+        {"list", "n + EACH . GROUP_SIZE - 1", "n", list, "n = 1023", "never reached"},
+        {"interp", "i >= n", "false", interp, "n = 511", "values[511] was written"},
+        {"interp", "i >= n", "i >= (n \\& ~255)", interp, "n = 511", "values[1024]"},
+        {"interp", "i < (size_t)nx . ny . nz", "true", interp, "a grid of 4x2x2", "past PACKED"},
+        {"interp", "i < (size_t)nx . ny . nz", "i < nx * ny * nz \\/ 32 * 32", interp,
+         "a grid of 4x2x2", "values[0]"},
+        {"rng", "t >= threads", "false", rng, "n = 1020 and threads = 255", "out[1020] was"},
+        {"rng", "i < n; i", "false; i", rng, "n = 1912 and threads = 255", "never written"},
+        {"spgemm", "row >= rows", "false", spgemm, "rows = 1023", "counts[1023] was written"},
+        {"spgemm", "row >= rows", "row >= rows \\&\\& __LINE__ < 50", spgemm, "rows = 1023",
+         "c_columns["},
+    };
+    for (size_t i = 0; i < HX_COUNT(faults); i++) {
+        const char *const *fault = faults[i];
+        const test_run run = run_altered(fault[0], fault[1], fault[2], fault[3]);
+        assert_status(&run, 1);
+        assert_contains(run.err, hx_format(test_arena(), "with %s, where the last", fault[4]));
+        assert_contains(run.err, fault[5]);
+        assert_null(strstr(run.out, "Use "));
+    }
+}
+
 static void a_missing_count_is_a_failure_and_no_lack_of_memory(void **state)
 {
     (void)state;
@@ -330,6 +366,7 @@ int main(void)
         cmocka_unit_test(a_kernel_that_hangs_times_out),
         cmocka_unit_test(a_loaded_case_can_take_kernels),
         cmocka_unit_test(a_draw_that_never_rejects_is_not_called_uniform),
+        cmocka_unit_test(a_full_last_group_hides_no_fault),
         cmocka_unit_test(a_missing_count_is_a_failure_and_no_lack_of_memory),
         cmocka_unit_test(faults_in_the_file_name_its_line),
         cmocka_unit_test(bad_usage_is_refused_before_anything_runs),

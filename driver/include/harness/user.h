@@ -54,4 +54,19 @@ HX_API void hx_user_launch(hx_user *user, const char *entry, const hx_arg *args,
     hx_user_launch(user, entry, (const hx_arg[]){__VA_ARGS__},                                     \
                    sizeof((const hx_arg[]){__VA_ARGS__}) / sizeof(hx_arg))
 
+// A count that fills its groups hides a missing `if (i < n)`, and a number of groups that is
+// rounded down. So after its measurements, a case runs such a count less one on the same buffers,
+// where the surplus work item gives a wrong result and no crash.
+static inline bool hx_user_needs_recheck(const uint64_t count)
+{
+    return count > 0 && count % 2 == 0;
+}
+
+// Runs the work once, untimed, and checks it. An error names the counts, given as in "n = 1023".
+HX_API HX_PRINTF(3) void hx_user_recheck(hx_trial *trial, const hx_work *work,
+                                         const char *counts_format, ...);
+// Fails unless this element of an output, the first past the count, still starts with poison.
+HX_API void hx_user_expect_unwritten(const char *what, const hx_buffer *buffer, size_t index,
+                                     size_t element_bytes);
+
 #endif
