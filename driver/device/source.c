@@ -103,6 +103,27 @@ static void mark_line(builder *source, const uint64_t line, const char *name)
     builder_add(source, hx_format(source->arena, "#line %" PRIu64 " \"%s\"\n", line, quotable));
 }
 
+// Whether a block comment is open after the line.
+static bool ends_in_comment(const char *line, bool open)
+{
+    char quote = '\0';
+    for (const char *at = line; at[0] && at[1]; at++) {
+        if (quote && *at == '\\') {
+            at++;
+        } else if (quote) {
+            quote = (char)(*at == quote ? '\0' : quote);
+        } else if (strncmp(at, open ? "*/" : "/*", 2) == 0) {
+            open = !open;
+            at++;
+        } else if (!open && strncmp(at, "//", 2) == 0) {
+            break;
+        } else if (!open && strchr("\"'", *at)) {
+            quote = *at;
+        }
+    }
+    return open;
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_DEPTH
 static void expand(builder *source, const source_file *from, strings *paths)
 {
@@ -113,14 +134,18 @@ static void expand(builder *source, const source_file *from, strings *paths)
     mark_line(source, 1, from->name);
     bool shifted = false;
     bool once = false;
+    bool in_comment = false;
+    bool mark_due = false;
     for (const char *line; (line = hx_file_line(file));) {
         if (from->depth > MAX_DEPTH || source->length > MAX_SOURCE_BYTES) {
             hx_file_reject(file, "a kernel has at most %d MiB, with includes at most %d deep",
                            MAX_SOURCE_BYTES >> 20, MAX_DEPTH);
         }
-        const size_t before = source->length;
-        const char *name = source_included_name(arena, line, '"');
-        const char *pragma = after_directive(line, "pragma");
+        const char *code = in_comment ? "" : line;
+        in_comment = ends_in_comment(line, in_comment);
+        const char *name = source_included_name(arena, code, '"');
+        const char *pragma = after_directive(code, "pragma");
+        bool kept = false;
         source_file included;
         if (name && resolve(arena, from, name, &included)) {
             if (!includes_itself(&included)) {
@@ -133,12 +158,16 @@ static void expand(builder *source, const source_file *from, strings *paths)
         } else {
             builder_add(source, line);
             builder_add(source, "\n");
+            kept = true;
         }
+        builder_add(source, in_comment && !kept ? "/*\n" : "");
         // An include in a skipped branch shifts the count too, and hides its own correction.
-        const bool replaced = name || source->length != before + strlen(line) + 1;
-        const bool branch = after_directive(line, "el") || after_directive(line, "endif");
+        const bool replaced = name || !kept;
+        const bool branch = after_directive(code, "el") || after_directive(code, "endif");
         shifted = shifted || replaced;
-        if (replaced || (shifted && branch && line[strlen(line) - 1] != '\\')) {
+        mark_due = mark_due || replaced || (shifted && branch && line[strlen(line) - 1] != '\\');
+        if (mark_due && !in_comment) {
+            mark_due = false;
             mark_line(source, hx_file_line_number(file) + 1, from->name);
         }
     }

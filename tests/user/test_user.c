@@ -272,6 +272,24 @@ static void a_full_last_group_hides_no_fault(void **state)
     }
 }
 
+static void an_include_in_a_comment_is_left_alone(void **state)
+{
+    (void)state;
+    const char *text = hx_format(test_arena(),
+                                 "/*\n#include \"%s\"\n#pragma once\n*/\n"
+                                 "#define TEXT \"/*\" // nor this: /*\n"
+                                 "#include \"%s\" /* two\nlines */\n" HEAD
+                                 "{\n    sums[0] = FRESH;\n    oops;\n}\n",
+                                 test_file("old.h", "/* a comment */\n#error stale\n"),
+                                 test_file("new.h", "#define FRESH 1\n"));
+    const char *path = test_file("commented.cl", text);
+    const test_run run = test_cases(SMALL " --kernel '%s' --variant commented", path);
+    assert_status(&run, 2);
+    assert_contains(run.err, "commented.cl:11");
+    assert_null(strstr(run.err, "commented.cl:10"));
+    assert_null(strstr(run.err, "stale"));
+}
+
 static void a_missing_count_is_a_failure_and_no_lack_of_memory(void **state)
 {
     (void)state;
@@ -367,6 +385,7 @@ int main(void)
         cmocka_unit_test(a_loaded_case_can_take_kernels),
         cmocka_unit_test(a_draw_that_never_rejects_is_not_called_uniform),
         cmocka_unit_test(a_full_last_group_hides_no_fault),
+        cmocka_unit_test(an_include_in_a_comment_is_left_alone),
         cmocka_unit_test(a_missing_count_is_a_failure_and_no_lack_of_memory),
         cmocka_unit_test(faults_in_the_file_name_its_line),
         cmocka_unit_test(bad_usage_is_refused_before_anything_runs),
