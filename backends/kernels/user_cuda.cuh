@@ -5,6 +5,9 @@
 #include <cuda/std/climits>
 #include <cuda/std/cstdint>
 
+// C++17 has no such storage class.
+#define register
+
 typedef unsigned char uchar;
 typedef unsigned short ushort;
 typedef unsigned int uint;
@@ -20,10 +23,12 @@ using cuda::std::int16_t;
 using cuda::std::int32_t;
 using cuda::std::int64_t;
 using cuda::std::int8_t;
+using cuda::std::intptr_t;
 using cuda::std::uint16_t;
 using cuda::std::uint32_t;
 using cuda::std::uint64_t;
 using cuda::std::uint8_t;
+using cuda::std::uintptr_t;
 } // namespace std
 using namespace std;
 

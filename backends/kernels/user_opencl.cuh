@@ -9,6 +9,9 @@
 
 #define reqd_work_group_size(x, y, z) launch_bounds((x) * (y) * (z))
 
+typedef long intptr_t;
+typedef ulong uintptr_t;
+
 #define UCHAR_MAX 0xff
 #define USHRT_MAX 0xffff
 #define LONG_MIN (-LONG_MAX - 1)

@@ -219,6 +219,20 @@ HX_LANEWISE(sqrt)
 HX_LANEWISE(step)
 HX_LANEWISE(trunc)
 
+// As for a comparison, a true lane is -1.
+#define HX_LANE_TEST(function)                                                                     \
+    template <typename T, int N>                                                                   \
+    static inline hx_vector<typename hx_vector<T, N>::mask, N> function(const hx_vector<T, N> x)   \
+    {                                                                                              \
+        hx_vector<typename hx_vector<T, N>::mask, N> result;                                       \
+        HX_EACH_LANE(N) result[i] = function(x[i]) ? -1 : 0;                                       \
+        return result;                                                                             \
+    }
+HX_LANE_TEST(isfinite)
+HX_LANE_TEST(isinf)
+HX_LANE_TEST(isnan)
+HX_LANE_TEST(signbit)
+
 template <typename T, int N>
 static inline hx_vector<T, N> fract(const hx_vector<T, N> x, hx_vector<T, N> *whole)
 {

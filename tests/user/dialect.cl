@@ -46,6 +46,11 @@ int check_vectors(const int one, global const uint *keys)
     int2 pair = (int2){one, 2};
     EXPECT((pair++).x == 1 && (--pair).y == 2);
     EXPECT(cross(v.xyz, axis.xyz).z == -2 && distance(v, v + 1) == 2);
+    const float4 odd = (float4)(-one, as_float(0x7fc00000 * one), as_float(0x7f800000 * one), 0);
+    EXPECT(all(isnan(odd) == (int4)(0, -1, 0, 0)) && all(isinf(odd) == (int4)(0, 0, -1, 0)));
+    EXPECT(all(isfinite(odd) == (int4)(-1, 0, 0, -1)) && signbit(odd).x == -1 && !isnan(odd.x));
+    const uintptr_t address = (uintptr_t)keys;
+    EXPECT(address % 4 == 0 && sizeof(intptr_t) == sizeof keys);
     uint four[4];
     vstore4(bits, 0, four);
     EXPECT(vload2(1, four).y == 8 && vload2(0, keys).x == keys[0]);

@@ -112,6 +112,16 @@ static void a_kernel_is_found_with_either_linkage(void **state)
                         "scatter");
 }
 
+static void cuda_takes_the_words_of_older_c(void **state)
+{
+    (void)state;
+    const char *path =
+        test_file("old.cu", "#include <stdint.h>\n#include <cub/warp/warp_reduce.cuh>\n"
+                            "__global__ void scatter" CU_HEAD
+                            " { register int j = (uintptr_t)keys % 16; *sums = j; }\n");
+    assert_int_equal(compiled("scatter", path, SCATTER_DEFINES).code.kernel_count, 1);
+}
+
 static void faults_name_the_users_line(void **state)
 {
     (void)state;
@@ -144,6 +154,7 @@ int main(void)
         cmocka_unit_test(every_example_compiles_with_its_signature),
         cmocka_unit_test(standard_opencl_c_is_translated),
         cmocka_unit_test(a_kernel_is_found_with_either_linkage),
+        cmocka_unit_test(cuda_takes_the_words_of_older_c),
         cmocka_unit_test(faults_name_the_users_line),
         cmocka_unit_test(assigning_to_a_swizzle_does_not_compile),
     };
