@@ -3,6 +3,7 @@
 
 #include "driver/base/install.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -102,6 +103,9 @@ static void every_kernel_compiles_with_nvrtc(void **state)
     if (access(hx_format(test_arena(), "%s/nvrtc-check", install_program_folder()), X_OK) != 0) {
         test_skip("this build has no CUDA toolkit");
     }
+    // A run compiles this probe only under NVIDIA's OpenCL.
+    setenv("HARNESS_DUMP_KERNELS", kernels, 1);
+    assert_true(hx_device_compiles_local(test_device(), 1024));
     const test_run unused = test_shell(
         "grep -rl '^ *__kernel' --include='*.cl' backends cases | while read -r file; do "
         "grep -qF \"#line 1 \\\"$file\\\"\" '%s'/* || echo \"$file\"; done",
