@@ -105,7 +105,7 @@ static void shards_of_other_plans_are_refused(void **state)
         {"second --load \"$BUILD/harness-faults.so\"", "the code of --kernel, -D or --load"},
         {"second; sed -i 's/^commit,/&0/' s2/run.csv", "the program's commit"},
         {"second; sed -i 's/^plan.devices,/&x/' s2/run.csv", "the devices"},
-        {"second; sed -i 's/^spgemm.kernels,/&0/' s2/run.csv", "kernels' sources"},
+        {"second; sed -i 's/^spgemm.kernels,/&0/' s2/run.csv", "the sources of a case's kernels"},
         {"second; sed -i '1s/nnz_a/nnz/' s2/spgemm.csv", "the columns of spgemm.csv"},
         {"matrix in/a.mtx 22; second", "the number or sizes of the input files"},
     };
