@@ -110,10 +110,9 @@ static bool summarise(const catalog *known, const ledger *whole, const uint32_t 
             timed += each->rows[i].samples.length > 0;
             skipped += strcmp(each->rows[i].status, "skipped") == 0;
         }
-        for (size_t k = 0; k < known->count; k++) {
-            if (strcmp(known->cases[k]->name, each->tables.items[0]) == 0) {
-                summary_print(known->cases[k], whole->folder);
-            }
+        const hx_case *study = catalog_lookup(known, each->tables.items[0]);
+        if (study) {
+            summary_print(study, whole->folder);
         }
     }
     fprintf(stderr, "harness: merged %zu rows from %u shards; %zu failed, crashed or timed out\n",

@@ -8,6 +8,9 @@
 #define RESULTS_FORMAT_VERSION 1
 #define FACTS_HEADING "key,value"
 #define KEY_HEADING "case,backend,device,variant"
+// Between the parameters and the metrics.
+#define RESULT_HEADING                                                                             \
+    "status,detail,time_s,time_q1_s,time_q3_s,samples,setup_s,rate,rate_unit,baseline,speedup"
 #define KEY_COLUMNS 4
 #define SAMPLES_HEADING KEY_HEADING ",point,sample,time_s"
 

@@ -45,10 +45,7 @@ case_rows *rows_open(hx_arena *arena, const run_folder *folder, const case_plan 
 {
     const hx_case *study = part->study;
     const strings metrics = case_metric_names(arena, study);
-    strings columns = strings_split(
-        arena,
-        "status,detail,time_s,time_q1_s,time_q3_s,samples,setup_s,rate,rate_unit,baseline,speedup",
-        ',');
+    strings columns = strings_split(arena, RESULT_HEADING, ',');
     strings_add_all(arena, &columns, &metrics);
     strings_add(arena, &columns, "flags");
 

@@ -2,6 +2,7 @@
 #include "user.h"
 
 #include "driver/base/arena.h"
+#include "driver/results/folder.h"
 #include "macros.h"
 
 #include <ctype.h>
@@ -9,9 +10,7 @@
 #include <string.h>
 
 // A macro of one of these names gets no column of its own.
-#define FIXED_COLUMNS                                                                              \
-    "case,backend,device,variant,status,detail,time_s,time_q1_s,time_q3_s,samples,setup_s,rate,"   \
-    "rate_unit,baseline,speedup,flags," USER_FILE_COLUMN
+#define FIXED_COLUMNS KEY_HEADING "," RESULT_HEADING ",flags," USER_FILE_COLUMN
 
 // A case's copy while it grows.
 typedef struct extension {
