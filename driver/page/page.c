@@ -4,6 +4,7 @@
 #include "driver/base/error.h"
 #include "driver/cli/cli.h"
 #include "driver/report/advice.h"
+#include "driver/results/folder.h"
 #include "parts.h"
 
 #include <fnmatch.h>
@@ -80,8 +81,8 @@ static void begin_section(builder *page, const char *name)
     document_add(page, "\n<h2 id=\"%s\">%s</h2>\n", name, name);
 }
 
-static void add_advice(builder *page, const hx_case *study, const char *folder,
-                       const stored_case *stored)
+static void add_advice(builder *page, const hx_case *study, const hx_table *facts,
+                       const demands *wanted, const stored_case *stored)
 {
     hx_arena *arena = page->arena;
     builder_add(page, "<div class=\"card\">");
@@ -89,7 +90,7 @@ static void add_advice(builder *page, const hx_case *study, const char *folder,
                  hx_format(arena, "%s: %s", stored->name,
                            study ? study->question : "no recommendation without its --load"));
     for (const device_rows *on = rows_by_device(arena, stored->table); study && on->rows; on++) {
-        const strings sentences = advice_for(arena, study, folder, on->rows);
+        const strings sentences = advice_for(arena, study, facts, wanted, on->rows);
         builder_add(page, "<p>");
         html_element(page, "small", NULL, device_title(arena, on->rows, 0));
         html_element(page, "span", NULL, strings_join(arena, &sentences, " "));
@@ -132,7 +133,7 @@ static void add_provenance(builder *page, const hx_table *facts)
     }
 }
 
-void page_write(hx_arena *arena, const catalog *known, const char *folder)
+void page_write(hx_arena *arena, const catalog *known, const char *folder, const demands *wanted)
 {
     const stored_run run = stored_read(arena, folder);
     const char *claims = hx_format(arena, "%s/claims.csv", folder);
@@ -143,7 +144,8 @@ void page_write(hx_arena *arena, const catalog *known, const char *folder)
     add_navigation(&page, has_claims);
     begin_section(&page, "Recommendations");
     for (size_t i = 0; i < run.case_count; i++) {
-        add_advice(&page, catalog_lookup(known, run.cases[i].name), folder, &run.cases[i]);
+        add_advice(&page, catalog_lookup(known, run.cases[i].name), run.facts, wanted,
+                   &run.cases[i]);
     }
     if (has_claims) {
         begin_section(&page, "Claims");
@@ -165,7 +167,8 @@ void page_write(hx_arena *arena, const catalog *known, const char *folder)
 int command_report(hx_arena *arena, const catalog *known, const request *asked)
 {
     const char *folder = asked->words.items[1];
-    page_write(arena, known, folder);
+    const demands wanted = demands_recorded(arena, folder_facts(arena, folder));
+    page_write(arena, known, folder, &wanted);
     printf("report: %s/report.html\nJSON:   %s/benchmark.json\n", folder, folder);
     return EXIT_FINE;
 }

@@ -382,20 +382,19 @@ static map *bad_inputs_of(hx_arena *arena, const hx_table *facts)
     return details;
 }
 
-strings advice_for(hx_arena *arena, const hx_case *study, const char *folder,
-                   const hx_table *device_rows)
+strings advice_for(hx_arena *arena, const hx_case *study, const hx_table *facts,
+                   const demands *wanted, const hx_table *device_rows)
 {
     static const ini_section no_rules = {.name = "advice", .where = ""};
     const char *path = case_file(arena, study->name, "advice.ini");
-    const hx_table *facts = folder_facts(arena, folder);
     adviser self = {
         .arena = arena,
         .study = study,
         .rows = device_rows,
         .rules = access(path, F_OK) == 0 ? ini_read(arena, path, ADVICE_KEYS) : &no_rules,
         .bad_inputs = bad_inputs_of(arena, facts),
-        .budget = hx_table_number(hx_table_where(facts, "key", "max_error"), 0, "value"),
-        .reproducible = strcmp(facts_value(facts, "reproducible"), "1") == 0,
+        .budget = wanted->bound_count ? wanted->bounds[0].limit : (double)NAN,
+        .reproducible = wanted->reproducible,
     };
     const bool narrowed = !isnan(self.budget) || self.reproducible; // by the user
     ini_blame(self.rules, judge_points, &self);

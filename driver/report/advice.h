@@ -2,13 +2,13 @@
 #ifndef DRIVER_ADVICE_H
 #define DRIVER_ADVICE_H
 
+#include "demands.h"
 #include "driver/base/list.h"
 
 #include <harness/case.h>
 
-// Sentences of plain text for one device's rows of the run in `folder`, under the --max-error and
-// --reproducible that its run.csv records.
-strings advice_for(hx_arena *arena, const hx_case *study, const char *folder,
-                   const hx_table *device_rows);
+// Sentences of plain text for one device's rows of the run whose run.csv is `facts`.
+strings advice_for(hx_arena *arena, const hx_case *study, const hx_table *facts,
+                   const demands *wanted, const hx_table *device_rows);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "advice.h"
 #include "causes.h"
+#include "driver/results/folder.h"
 #include "driver/results/records.h"
 #include "sheet.h"
 
@@ -127,6 +128,8 @@ void summary_print(const hx_case *study, const char *folder)
 {
     hx_arena *arena = hx_arena_new(NULL);
     const hx_table *all = table_read(arena, hx_format(arena, "%s/%s.csv", folder, study->name));
+    const hx_table *facts = folder_facts(arena, folder);
+    const demands wanted = demands_recorded(arena, facts);
     for (const device_rows *device = rows_by_device(arena, all); device->rows; device++) {
         const sheet results = sheet_open(arena, study, all, device);
         printf("\n%s on %s\n  %s%s%s", study->name, device_title(arena, all, device->first),
@@ -143,7 +146,7 @@ void summary_print(const hx_case *study, const char *folder)
         if (study->remark) {
             study->remark(device->rows);
         }
-        const strings advice = advice_for(arena, study, folder, device->rows);
+        const strings advice = advice_for(arena, study, facts, &wanted, device->rows);
         for (size_t i = 0; i < advice.count; i++) {
             printf("  %s\n", advice.items[i]);
         }

@@ -17,12 +17,11 @@
 static const char *advice(const char *name, const char *facts, const char *csv)
 {
     hx_arena *arena = test_arena();
-    char *folder = hx_format(
-        arena, "%s",
+    const hx_table *run = test_csv(
         test_file("run.csv", hx_format(arena, "key,value\ndevice.cuda:0,Card\n%s", facts)));
-    *strrchr(folder, '/') = '\0';
+    const demands wanted = demands_recorded(arena, run);
     const catalog known = catalog_open(arena, &(strings){0});
-    const strings sentences = advice_for(arena, catalog_find(arena, &known, name), folder,
+    const strings sentences = advice_for(arena, catalog_find(arena, &known, name), run, &wanted,
                                          test_csv(test_file("rows.csv", csv)));
     return strings_join(arena, &sentences, " ");
 }
