@@ -51,6 +51,14 @@ static void check_count(const hx_file *file, uint64_t count)
     }
 }
 
+static void start_as_read(scatter_list *list)
+{
+    list->as_read = hx_resize(list->arena, NULL, list->capacity, sizeof *list->as_read);
+    for (uint32_t i = 0; i < list->count; i++) {
+        list->as_read[i] = scatter_load(list->type, list->values, i);
+    }
+}
+
 void scatter_list_add(scatter_list *list, const hx_file *file, double key, double value)
 {
     if (list->count == list->capacity) {
@@ -58,11 +66,22 @@ void scatter_list_add(scatter_list *list, const hx_file *file, double key, doubl
         list->capacity = list->capacity == 0 ? FIRST_CAPACITY : 2 * list->capacity;
         list->keys = hx_resize(list->arena, list->keys, list->capacity, sizeof *list->keys);
         list->values = hx_resize(list->arena, list->values, list->capacity, list->type->bytes);
+        if (list->as_read) {
+            list->as_read =
+                hx_resize(list->arena, list->as_read, list->capacity, sizeof *list->as_read);
+        }
     }
     const uint32_t bin = (uint32_t)key;
     list->largest_key = bin > list->largest_key ? bin : list->largest_key;
     list->keys[list->count] = bin;
-    scatter_store(list->type, list->values, list->count++, value);
+    scatter_store(list->type, list->values, list->count, value);
+    if (!list->as_read && scatter_load(list->type, list->values, list->count) != value) {
+        start_as_read(list);
+    }
+    if (list->as_read) {
+        list->as_read[list->count] = value;
+    }
+    list->count++;
     scatter_sum_add(&list->total, value);
 }
 
@@ -167,6 +186,7 @@ void scatter_read(const hx_point *point, scatter_problem *problem)
     problem->bins = list.bins != 0 ? list.bins : list.largest_key + 1;
     problem->keys = list.keys;
     problem->values = list.values;
+    problem->as_read = list.as_read;
     problem->total = scatter_sum_value(list.total);
 }
 

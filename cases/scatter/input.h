@@ -6,7 +6,7 @@
 
 extern const hx_input scatter_input;
 
-// Fills in the items, the bins and the total from the point's files. `type` must be set.
+// Fills in the items, `as_read`, the bins and the total from the point's files. `type` must be set.
 void scatter_read(const hx_point *point, scatter_problem *problem);
 
 // Items as they are read.
@@ -19,6 +19,7 @@ typedef struct scatter_list {
     uint32_t largest_key;
     uint32_t *keys;
     void *values;
+    double *as_read; // NULL until the type has rounded a value
     scatter_sum total;
 } scatter_list;
 

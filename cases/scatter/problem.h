@@ -52,6 +52,8 @@ typedef struct scatter_problem {
     const uint32_t *keys;
     const void *values; // of `type`
     double total;       // of the values, before they were rounded to `type`
+    // The values as the file had them. NULL for generated ones, and where `values` is exact.
+    const double *as_read;
     scatter_reference reference;
 } scatter_problem;
 

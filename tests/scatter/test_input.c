@@ -3,6 +3,8 @@
 #include "scatter/input.h"
 #include "support.h"
 
+#include "driver/base/list.h"
+
 typedef struct reading {
     const char *text;
     const char *type;
@@ -82,6 +84,27 @@ static void bad_csv_is_refused_with_line_and_cause(void **state)
     }
 }
 
+static const double *values_as_read(const char *type, const char *text)
+{
+    reading r = {.text = text, .type = type};
+    read_text(&r);
+    return r.list.as_read;
+}
+
+static void values_are_kept_as_read_only_if_the_type_rounds_one(void **state)
+{
+    (void)state;
+    assert_null(values_as_read("f32", "1,0.5\n2,-3\n"));
+    assert_null(values_as_read("f64", "1,0.1\n2,16777217\n"));
+    builder text = {.arena = test_arena()};
+    builder_add(&text, "1,0.5\n");
+    for (int i = 1; i < 3000; i++) {
+        builder_add(&text, "2,0.1\n");
+    }
+    const double *as_read = values_as_read("f32", text.text);
+    assert_true(as_read && as_read[0] == 0.5 && as_read[1] == 0.1 && as_read[2999] == 0.1);
+}
+
 static void assert_items(const char *arguments, const char *n, const char *bins, double total)
 {
     const test_run run = test_cases("scatter --variant atomic %s", arguments);
@@ -152,6 +175,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_form_of_csv_gives_the_same_items),
         cmocka_unit_test(bad_csv_is_refused_with_line_and_cause),
+        cmocka_unit_test(values_are_kept_as_read_only_if_the_type_rounds_one),
         cmocka_unit_test(a_csv_file_sets_n_and_bins),
         cmocka_unit_test(npy_comes_as_one_file_or_two),
     };
