@@ -24,8 +24,15 @@ install_data(root / 'README.md', root / 'LICENSE', install_dir: doc_dir)
 install_subdir(root / 'docs', install_dir: doc_dir, exclude_directories: 'tables')
 install_symlink('examples', pointing_to: '../../harness/examples', install_dir: doc_dir)
 
-configure_file(input: 'harness.1.in', output: 'harness.1', install_dir: get_option('mandir') / 'man1',
-               configuration: {'VERSION': meson.project_version(), 'DATA': data_dir,
-                               'MODULES': module_dir, 'DOCS': doc_dir})
-install_data('completion.bash', rename: 'harness',
-             install_dir: get_option('datadir') / 'bash-completion/completions')
+# The man page and the completion take their commands and options from the program's tables.
+generate = executable('generate', 'generate.c', include_directories: driver_includes,
+                      link_with: parts, dependencies: program_deps)
+man_source = configure_file(input: 'harness.1.in', output: 'harness.1.source', configuration: {
+  'VERSION': meson.project_version(), 'DATA': data_dir, 'MODULES': module_dir, 'DOCS': doc_dir,
+})
+custom_target('man page', input: man_source, output: 'harness.1', capture: true,
+              command: [generate, 'man', '@INPUT@'], install: true,
+              install_dir: get_option('mandir') / 'man1')
+custom_target('completion', input: 'completion_rules.bash', output: 'harness', capture: true,
+              command: [generate, 'completion', '@INPUT@'], install: true,
+              install_dir: get_option('datadir') / 'bash-completion/completions')

@@ -6,12 +6,15 @@
 #include "driver/plan/request.h"
 #include "driver/report/plot.h"
 
-// Rejects unknown options and bad values.
-request options_parse(hx_arena *arena, int argc, char **argv);
-extern const char options_help[];
+// Rejects unknown options, bad values, and an option that the command does not use.
+request parse_arguments(hx_arena *arena, int argc, char **argv);
+// For the command that was asked for, or for all if there is none.
+const char *help_text(hx_arena *arena, const request *asked);
+// Rejects a --max-error on a metric that is none of these.
+void check_bounded_metrics(hx_arena *arena, const request *asked, const strings *metrics);
 
 int command_run(hx_arena *arena, const catalog *known, const request *asked);
-// The same, giving the folder that it wrote.
+// The same without --kernel, giving the folder that it wrote.
 int run_into_folder(hx_arena *arena, const catalog *known, const request *asked, const char **path);
 // Draws a folder's figures, and says where they are.
 plot_tally plot_and_report(hx_arena *arena, const char *folder);

@@ -1,55 +1,21 @@
-// The text of --help.
+// The text of --help, from the tables of commands and options.
 #include "cli.h"
 
-const char options_help[] =
-    "Which GPU technique is fastest within my error budget, on my data and my device?\n"
-    "\n"
-    "usage: harness all | CASE... [OPTIONS]   check, time and plot\n"
-    "       harness cases [CASE]              the cases, or one's variants, metrics and signature\n"
-    "       harness devices                   what was found, and why a backend is missing\n"
-    "       harness inspect FILE              what the reader sees in an input\n"
-    "       harness plot DIR                  redraw a run's figures from its CSV\n"
-    "       harness report DIR                write a run's HTML page and Google Benchmark JSON\n"
-    "       harness reproduce [CASE...]       judge the published claims and draw every figure\n"
-    "       harness compare BASE NEW          say which rows became faster, slower or wrong\n"
-    "       harness merge DIR... [--out DIR]  join shards into one run\n"
-    "       harness new NAME [--out DIR]      write a small working case of your own\n"
-    "\n"
-    "options (those marked + can be repeated):\n"
-    "  --preset quick|full         default: full on a GPU, quick on a CPU device\n"
-    "  --device SEL              + cuda, opencl, cuda:0, opencl:1; default: every GPU, else the\n"
-    "                              CPU device\n"
-    "  --variant GLOB            + only the variants that match\n"
-    "  --set NAME=V[,V...]       + override or sweep a parameter; 4096, 2^12 and 1e6 are numbers\n"
-    "  --input FILE|FOLDER       + your data in place of the built-in inputs\n"
-    "  --kernel FILE             + check and rank your .cl or .cu kernel too\n"
-    "  -D, --define NAME=V[,V...]  define or sweep a macro of your kernel; can be repeated\n"
-    "  --seed N                    of the generated inputs; default: 1\n"
-    "  --timeout SECONDS           for each variant and each reference; default: 300\n"
-    "  --out DIR                   an empty or new folder; default: a new one in results/\n"
-    "  --shard I/N                 run part I of N, counting from 1\n"
-    "  --resume                    continue the run in --out DIR, or start it\n"
-    "  --require cuda|opencl|gpu + its absence is an error, not a skip\n"
-    "  --max-error E               recommend only variants whose max_error is at most E\n"
-    "  --reproducible              recommend only variants that repeat bit for bit\n"
-    "  --cache warm|cold           cold flushes the cache before each sample; default: warm\n"
-    "  --save                      keep outputs, such as a sparse product, in DIR/outputs\n"
-    "  --no-plots                  write only the CSV\n"
-    "  --load MODULE             + add the case in a shared module\n"
-    "  --help, --version\n"
-    "\n"
-    "options of reproduce, beside those above:\n"
-    "  --input DIR               + a folder with the files that the claims name\n"
-    "  --claims FILE             + your claims in place of ours\n"
-    "  --recorded DIR              the run that stands in for a GPU; default: "
-    "results/recorded/CARD\n"
-    "\n"
-    "options of compare:\n"
-    "  --threshold FRACTION        the smallest change in time that counts; default: 0.1\n"
-    "  --strict                    exit 5 if a row is inconclusive\n"
-    "  --markdown FILE, --junit FILE\n"
-    "\n"
-    "examples:\n"
+#include "driver/report/document.h"
+#include "options.h"
+
+#include <string.h>
+
+enum {
+    LINE_WIDTH = 100,
+    TEXT_COLUMN = 32,
+};
+
+static const char question[] =
+    "Which GPU technique is fastest within my error budget, on my data and my device?\n";
+
+static const char ending[] =
+    "\nexamples:\n"
     "  harness all\n"
     "  harness scatter --variant atomic --variant private --set bins=16,4096 --set n=2^20\n"
     "  harness scatter --kernel mine.cl -D GROUP_SIZE=64,256\n"
@@ -58,3 +24,68 @@ const char options_help[] =
     "\n"
     "exit status: 0 fine; 1 a wrong result, crash, timeout or failed claim; 2 bad usage or input;\n"
     "3 something required is unavailable, or nothing could run; 4 slower; 5 inconclusive\n";
+
+// The term, and the text wrapped in a column beside it.
+static void add_entry(builder *help, const char *term, const char *text)
+{
+    document_add(help, "  %-*s", TEXT_COLUMN - 2, term);
+    size_t column = TEXT_COLUMN;
+    char *rest = hx_format(help->arena, "%s", text);
+    for (const char *word; (word = hx_text_word(&rest)); column += 1 + strlen(word)) {
+        if (column + 1 + strlen(word) > LINE_WIDTH) {
+            document_add(help, "\n%*s", TEXT_COLUMN, "");
+            column = TEXT_COLUMN;
+        }
+        document_add(help, " %s", word);
+    }
+    builder_add(help, "\n");
+}
+
+static void add_commands(builder *help, const unsigned wanted)
+{
+    builder_add(help, "usage:\n");
+    for (const command_row *command = command_table; command->name; command++) {
+        if (command->bit & wanted) {
+            add_entry(help,
+                      hx_format(help->arena, "harness %s", command_usage(help->arena, command)),
+                      command->summary);
+        }
+    }
+}
+
+static void add_options(builder *help, const unsigned wanted)
+{
+    builder_add(help, "\noptions (those marked + can be repeated):\n");
+    for (const option_row *option = option_table; option->name; option++) {
+        if (option->commands & wanted) {
+            add_entry(help, option_usage(help->arena, option), option->help);
+        }
+    }
+}
+
+static void add_uses(builder *help)
+{
+    builder_add(help, "\neach command takes only its own options:\n");
+    for (const command_row *command = command_table; command->name; command++) {
+        const strings names = options_of(help->arena, command);
+        if (names.count) {
+            add_entry(help, command_title(command), strings_join(help->arena, &names, " "));
+        }
+    }
+}
+
+const char *help_text(hx_arena *arena, const request *asked)
+{
+    builder help = {.arena = arena};
+    if (asked->words.count) {
+        add_commands(&help, command_of(asked)->bit);
+        add_options(&help, command_of(asked)->bit);
+        return help.text;
+    }
+    document_add(&help, "%s\n", question);
+    add_commands(&help, FOR_EVERY);
+    add_options(&help, FOR_EVERY);
+    add_uses(&help);
+    builder_add(&help, ending);
+    return help.text;
+}

@@ -1,239 +1,91 @@
-// Parses the options into a request.
-#include "cli.h"
+// An option is one row here. Parsing, refusal, --help, the man page and the completion follow.
+#include "options.h"
 
-#include "driver/cluster/shard.h"
-#include "driver/plan/point.h"
+// clang-format off
+#define INTO(member)                                                                               \
+    offsetof(request, member),                                                                     \
+    _Generic(((request *)NULL)->member,                                                            \
+             bool: OPTION_SWITCH, const char *: OPTION_TEXT, strings: OPTION_LIST,                 \
+             uint64_t: OPTION_COUNT, double: OPTION_POSITIVE, shard_choice: OPTION_SHARD,          \
+             demands: OPTION_BOUND)
+// clang-format on
 
-#include <float.h>
-#include <getopt.h>
-#include <math.h>
-#include <string.h>
-
-enum option_code {
-    OPTION_WORD = 1, // getopt's code for an argument that is no option
-    OPTION_DEFINE = 'D',
-    OPTION_HELP = 'h',
-    OPTION_PRESET = 256,
-    OPTION_DEVICE,
-    OPTION_VARIANT,
-    OPTION_SET,
-    OPTION_INPUT,
-    OPTION_SEED,
-    OPTION_TIMEOUT,
-    OPTION_OUT,
-    OPTION_REQUIRE,
-    OPTION_SAVE,
-    OPTION_NO_PLOTS,
-    OPTION_LOAD,
-    OPTION_KERNEL,
-    OPTION_SHARD,
-    OPTION_RESUME,
-    OPTION_CACHE,
-    OPTION_MAX_ERROR,
-    OPTION_REPRODUCIBLE,
-    OPTION_CLAIMS,
-    OPTION_RECORDED,
-    OPTION_THRESHOLD,
-    OPTION_STRICT,
-    OPTION_MARKDOWN,
-    OPTION_JUNIT,
-    OPTION_VERSION,
+enum {
+    FOR_MEASURING = FOR_RUN | FOR_REPRODUCE,
 };
 
-static const struct option known_options[] = {
-    {"preset", required_argument, NULL, OPTION_PRESET},
-    {"device", required_argument, NULL, OPTION_DEVICE},
-    {"variant", required_argument, NULL, OPTION_VARIANT},
-    {"set", required_argument, NULL, OPTION_SET},
-    {"input", required_argument, NULL, OPTION_INPUT},
-    {"seed", required_argument, NULL, OPTION_SEED},
-    {"timeout", required_argument, NULL, OPTION_TIMEOUT},
-    {"out", required_argument, NULL, OPTION_OUT},
-    {"require", required_argument, NULL, OPTION_REQUIRE},
-    {"save", no_argument, NULL, OPTION_SAVE},
-    {"no-plots", no_argument, NULL, OPTION_NO_PLOTS},
-    {"load", required_argument, NULL, OPTION_LOAD},
-    {"kernel", required_argument, NULL, OPTION_KERNEL},
-    {"define", required_argument, NULL, OPTION_DEFINE},
-    {"shard", required_argument, NULL, OPTION_SHARD},
-    {"resume", no_argument, NULL, OPTION_RESUME},
-    {"cache", required_argument, NULL, OPTION_CACHE},
-    {"max-error", required_argument, NULL, OPTION_MAX_ERROR},
-    {"reproducible", no_argument, NULL, OPTION_REPRODUCIBLE},
-    {"claims", required_argument, NULL, OPTION_CLAIMS},
-    {"recorded", required_argument, NULL, OPTION_RECORDED},
-    {"threshold", required_argument, NULL, OPTION_THRESHOLD},
-    {"strict", no_argument, NULL, OPTION_STRICT},
-    {"markdown", required_argument, NULL, OPTION_MARKDOWN},
-    {"junit", required_argument, NULL, OPTION_JUNIT},
-    {"help", no_argument, NULL, OPTION_HELP},
-    {"version", no_argument, NULL, OPTION_VERSION},
-    {NULL, 0, NULL, 0},
+const option_row option_table[] = {
+    {"preset", "quick|full|survey", INTO(preset), FOR_MEASURING,
+     .help = "the sizes and sweeps; survey draws them from --seed; default: full if every device "
+             "is a GPU, else quick"},
+    {"device", "SEL", INTO(devices), FOR_MEASURING,
+     .help = "a backend, cuda or opencl, or one device, such as cuda:0; default: every GPU, else "
+             "the first CPU device"},
+    {"variant", "GLOB", INTO(variants), FOR_MEASURING, .help = "only the variants that match"},
+    {"set", "NAME=V[,V...]", INTO(sets), FOR_MEASURING,
+     .help = "override or sweep a parameter; 4096, 2^12 and 1e6 are numbers"},
+    {"input", "FILE|DIR", INTO(inputs), FOR_MEASURING,
+     .help = "your data in place of the built-in inputs; for reproduce, a folder with the files "
+             "that the claims name"},
+    {"kernel", "FILE", INTO(kernels), FOR_RUN,
+     .help = "check your own kernel, and rank it among ours; a .cl file runs on both backends, and "
+             "a .cu file on CUDA"},
+    {"define", "MACRO=V[,V...]", INTO(defines), FOR_RUN, .letter = 'D',
+     .help = "define or sweep a macro of your kernel, such as GROUP_SIZE or GROUPS for the launch "
+             "shape"},
+    {"seed", "N", INTO(seed), FOR_MEASURING, .help = "of the generated inputs; default: 1"},
+    {"timeout", "SECONDS", INTO(timeout), FOR_MEASURING,
+     .help = "for each variant, and for preparing each input and reference; default: 300"},
+    {"out", "DIR", INTO(out), FOR_MEASURING | FOR_MERGE | FOR_NEW,
+     .help = "an empty or new folder; default: a new one in results/, or NAME for new"},
+    {"shard", "I/N", INTO(shard), FOR_RUN, .help = "run only part I of N, counting from 1"},
+    {"resume", NULL, INTO(resume), FOR_RUN,
+     .help = "continue the run in --out DIR without repeating its finished rows, or start it"},
+    {"require", "cuda|opencl|gpu", INTO(required), FOR_MEASURING,
+     .help = "exit 3 if the run has no such device"},
+    {"max-error", "[METRIC=]E", INTO(wanted), FOR_MEASURING,
+     .help = "recommend only variants whose METRIC is at most E; default METRIC: total_error, or "
+             "max_error in a case without it"},
+    {"reproducible", NULL, INTO(wanted.reproducible), FOR_MEASURING,
+     .help = "recommend only variants that repeat bit for bit"},
+    {"cache", "warm|cold", INTO(cold_cache), FOR_MEASURING,
+     .help = "cold flushes the cache before each sample; default: warm"},
+    {"save", NULL, INTO(save), FOR_MEASURING,
+     .help = "keep outputs, such as a sparse product, in the run's outputs folder"},
+    {"no-plots", NULL, INTO(no_plots), FOR_MEASURING | FOR_MERGE, .help = "draw no figures"},
+    {"load", "MODULE", INTO(loads), FOR_EVERY & ~(FOR_DEVICES | FOR_COMPARE),
+     .help = "add the case that a shared module exports"},
+    {"claims", "FILE", INTO(claims), FOR_REPRODUCE, .help = "your claims in place of ours"},
+    {"recorded", "DIR", INTO(recorded), FOR_REPRODUCE,
+     .help = "the run that stands in for a GPU; default: the one that comes with the program"},
+    {"threshold", "FRACTION", INTO(threshold), FOR_COMPARE,
+     .help = "the smallest change in time that counts; default: 0.1"},
+    {"strict", NULL, INTO(strict), FOR_COMPARE, .help = "exit 5 if a row is inconclusive"},
+    {"markdown", "FILE", INTO(markdown), FOR_COMPARE,
+     .help = "also write the comparison as Markdown"},
+    {"junit", "FILE", INTO(junit), FOR_COMPARE, .help = "also write the comparison as JUnit XML"},
+    {"help", NULL, INTO(help), FOR_EVERY, .letter = 'h',
+     .help = "print the commands and options, or those of one command"},
+    {"version", NULL, INTO(version), FOR_EVERY, .help = "print the version and the commit"},
+    {0},
 };
 
-static const char *one_of(hx_arena *arena, const char *option, const char *choices,
-                          const char *value)
+const char *option_usage(hx_arena *arena, const option_row *option)
 {
-    return parameter_normalise(arena, &(hx_parameter){.name = option, .choices = choices}, value);
+    const bool repeats = option->kind == OPTION_LIST || option->kind == OPTION_BOUND;
+    return hx_format(arena, "%s--%s%s%s%s",
+                     option->letter ? hx_format(arena, "-%c, ", option->letter) : "", option->name,
+                     option->value ? " " : "", option->value ? option->value : "",
+                     repeats ? " +" : "");
 }
 
-static double real_from(const char *option, const char *text, const double least, const char *needs)
+strings options_of(hx_arena *arena, const command_row *command)
 {
-    double value = 0;
-    if (hx_text_real(text, &value) != HX_PARSED || !(value >= least)) {
-        hx_reject("%s %s: needs %s", option, text, needs);
-    }
-    return value;
-}
-
-static void apply(hx_arena *arena, request *asked, const enum option_code code, const char *value)
-{
-    switch (code) {
-    case OPTION_WORD:
-        strings_add(arena, &asked->words, value);
-        break;
-    case OPTION_PRESET:
-        asked->preset = one_of(arena, "--preset", "quick,full", value);
-        break;
-    case OPTION_DEVICE:
-        strings_add(arena, &asked->devices, value);
-        break;
-    case OPTION_VARIANT:
-        strings_add(arena, &asked->variants, value);
-        break;
-    case OPTION_SET:
-        strings_add(arena, &asked->sets, value);
-        break;
-    case OPTION_INPUT:
-        strings_add(arena, &asked->inputs, value);
-        break;
-    case OPTION_SEED:
-        if (!parse_count(value, &asked->seed)) {
-            hx_reject("--seed %s: needs a whole number from 0 to 2^64 - 1", value);
+    strings names = {0};
+    for (const option_row *option = option_table; option->name; option++) {
+        if (option->commands & command->bit && option->commands != FOR_EVERY) {
+            strings_add(arena, &names, hx_format(arena, "--%s", option->name));
         }
-        break;
-    case OPTION_TIMEOUT:
-        asked->timeout = real_from("--timeout", value, DBL_MIN, "a number of seconds above 0");
-        break;
-    case OPTION_OUT:
-        asked->out = value;
-        break;
-    case OPTION_REQUIRE:
-        strings_add(arena, &asked->required, one_of(arena, "--require", "cuda,opencl,gpu", value));
-        break;
-    case OPTION_SAVE:
-        asked->save = true;
-        break;
-    case OPTION_NO_PLOTS:
-        asked->no_plots = true;
-        break;
-    case OPTION_LOAD:
-        strings_add(arena, &asked->loads, value);
-        break;
-    case OPTION_KERNEL:
-        strings_add(arena, &asked->kernels, value);
-        break;
-    case OPTION_DEFINE:
-        strings_add(arena, &asked->defines, value);
-        break;
-    case OPTION_SHARD:
-        if (!shard_parse(arena, value, &asked->shard)) {
-            hx_reject("--shard %s: needs I/N, such as 3/8, with I from 1 to N and N at most %d",
-                      value, MAX_SHARDS);
-        }
-        break;
-    case OPTION_RESUME:
-        asked->resume = true;
-        break;
-    case OPTION_CACHE:
-        asked->cold_cache = strcmp(one_of(arena, "--cache", "cold,warm", value), "cold") == 0;
-        break;
-    case OPTION_MAX_ERROR:
-        asked->max_error = real_from("--max-error", value, 0, "a number from 0, such as 1e-6");
-        break;
-    case OPTION_REPRODUCIBLE:
-        asked->reproducible = true;
-        break;
-    case OPTION_CLAIMS:
-        strings_add(arena, &asked->claims, value);
-        break;
-    case OPTION_RECORDED:
-        asked->recorded = value;
-        break;
-    case OPTION_THRESHOLD:
-        asked->threshold =
-            real_from("--threshold", value, DBL_MIN, "a fraction above 0, such as 0.1");
-        break;
-    case OPTION_STRICT:
-        asked->strict = true;
-        break;
-    case OPTION_MARKDOWN:
-        asked->markdown = value;
-        break;
-    case OPTION_JUNIT:
-        asked->junit = value;
-        break;
-    case OPTION_HELP:
-        asked->help = true;
-        break;
-    case OPTION_VERSION:
-        asked->version = true;
-        break;
     }
-}
-
-// getopt takes any unique prefix, which a later option could make ambiguous and so break a script.
-static bool abbreviated(const char *word, const int index)
-{
-    return index >= 0 && strcspn(word + 2, "=") != strlen(known_options[index].name);
-}
-
-static void check_parts(const request *asked)
-{
-    const char *command = asked->words.count ? asked->words.items[0] : "";
-    const bool reproduces = strcmp(command, "reproduce") == 0;
-    if (reproduces && (asked->shard.count || asked->resume)) {
-        hx_reject("reproduce judges one whole run, so it takes neither --shard nor --resume");
-    }
-    if (reproduces && (asked->kernels.count || asked->defines.count)) {
-        hx_reject("reproduce runs the cases' own variants, so it takes neither --kernel nor -D");
-    }
-    if (strcmp(command, "merge") == 0 && (!isnan(asked->max_error) || asked->reproducible)) {
-        hx_reject(
-            "merge keeps the shards' --max-error and --reproducible: give them to the shards");
-    }
-    if (asked->resume && !asked->out) {
-        hx_reject("--resume needs --out DIR, the folder of the run to continue");
-    }
-}
-
-request options_parse(hx_arena *arena, const int argc, char **argv)
-{
-    request asked = {.seed = DEFAULT_SEED,
-                     .timeout = DEFAULT_TIMEOUT_SECONDS,
-                     .max_error = (double)NAN,
-                     .threshold = DEFAULT_THRESHOLD};
-    for (int i = 1; i < argc; i++) {
-        strings_add(arena, &asked.arguments, argv[i]);
-    }
-    for (;;) {
-        const char *word = argv[optind];
-        int index = -1;
-        const int code = getopt_long(argc, argv, "-:hD:", known_options, &index);
-        if (code == -1) {
-            break;
-        }
-        if (code == '?' || abbreviated(word, index)) {
-            hx_reject("unknown option '%s'; see --help", word);
-        }
-        if (code == ':' || (code != OPTION_WORD && optarg && !optarg[0])) {
-            hx_reject("%s needs a value; see --help", word);
-        }
-        apply(arena, &asked, (enum option_code)code, optarg);
-    }
-    for (int i = optind; i < argc; i++) {
-        strings_add(arena, &asked.words, argv[i]);
-    }
-    check_parts(&asked);
-    return asked;
+    return names;
 }

@@ -10,6 +10,7 @@
 #include "driver/results/loaded.h"
 #include "driver/results/provenance.h"
 #include "driver/run/supervisor.h"
+#include "driver/user/user.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -72,9 +73,34 @@ plot_tally plot_and_report(hx_arena *arena, const char *folder)
     return plots;
 }
 
+void check_bounded_metrics(hx_arena *arena, const request *asked, const strings *metrics)
+{
+    for (size_t i = 0; i < asked->wanted.bound_count; i++) {
+        const char *metric = asked->wanted.bounds[i].metric;
+        if (metric && !strings_contain(metrics, metric)) {
+            hx_reject("--max-error: no case of the run has the metric '%s'; the metrics are %s",
+                      metric, metrics->count ? strings_join(arena, metrics, ", ") : "none");
+        }
+    }
+}
+
+static strings metrics_of(hx_arena *arena, const plan *run)
+{
+    strings all = {0};
+    for (size_t c = 0; c < run->case_count; c++) {
+        const strings own = case_metric_names(arena, run->cases[c].study);
+        for (size_t i = 0; i < own.count; i++) {
+            strings_intern(arena, &all, own.items[i]);
+        }
+    }
+    return all;
+}
+
 int run_into_folder(hx_arena *arena, const catalog *known, const request *asked, const char **path)
 {
     plan run = plan_build(arena, known, asked);
+    const strings metrics = metrics_of(arena, &run);
+    check_bounded_metrics(arena, asked, &metrics);
     fact_list facts = provenance_of(arena, &run);
     shard_select(arena, &run, &facts);
     // A closed stdout or a file size limit must not end the run in the middle of a row.
@@ -108,8 +134,11 @@ int run_into_folder(hx_arena *arena, const catalog *known, const request *asked,
 
 int command_run(hx_arena *arena, const catalog *known, const request *asked)
 {
+    catalog extended = *known;
+    request with_kernels = *asked;
+    user_add_kernels(arena, &extended, &with_kernels);
     const char *path = NULL;
-    return run_into_folder(arena, known, asked, &path);
+    return run_into_folder(arena, &extended, &with_kernels, &path);
 }
 
 int command_plot(hx_arena *arena, const catalog *known, const request *asked)

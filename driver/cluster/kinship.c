@@ -21,7 +21,7 @@ static const trait traits[] = {
     {"preset", "the preset", false},
     {"seed", "the seed", false},
     {"cache", "--cache", false},
-    {"max_error", "--max-error", false},
+    {"max_error?(.*)", "--max-error", false},
     {"reproducible", "--reproducible", false},
     {"plan.save", "--save", false},
     {"+([!.]).kernels", "the sources of a case's kernels", true},
@@ -50,8 +50,9 @@ static const char *differing_key(const fact_list *one, const fact_list *other, c
     if (!strchr(pattern, '(')) {
         return differs(one, other, pattern) ? pattern : NULL;
     }
-    for (size_t i = 0; i < other->keys.count; i++) {
-        const char *key = other->keys.items[i];
+    for (size_t i = 0; i < one->keys.count + other->keys.count; i++) {
+        const char *key =
+            i < one->keys.count ? one->keys.items[i] : other->keys.items[i - one->keys.count];
         if (matches(pattern, key) && differs(one, other, key)) {
             return key;
         }
@@ -63,11 +64,13 @@ const char *kinship_conflict(hx_arena *arena, const fact_list *one, const fact_l
 {
     for (const trait *each = traits; each < traits + HX_COUNT(traits); each++) {
         const char *key = differing_key(one, other, each->pattern);
+        if (key && each->opaque) {
+            return each->words;
+        }
         if (key) {
-            return each->opaque
-                       ? each->words
-                       : hx_format(arena, "%s: %s against %s", each->words,
-                                   or_none(facts_get(one, key)), or_none(facts_get(other, key)));
+            const char *metric = matches("max_error.*", key) ? strchr(key, '.') + 1 : "";
+            return hx_format(arena, "%s%s%s: %s against %s", each->words, metric[0] ? " " : "",
+                             metric, or_none(facts_get(one, key)), or_none(facts_get(other, key)));
         }
     }
     for (size_t i = 0; i < other->keys.count; i++) {

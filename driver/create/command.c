@@ -4,6 +4,7 @@
 #include "driver/base/error.h"
 #include "driver/base/host.h"
 #include "driver/base/install.h"
+#include "driver/cli/commands.h"
 #include "driver/plan/module.h"
 #include "driver/report/document.h"
 #include "driver/results/folder.h"
@@ -15,8 +16,7 @@
 #include <sys/stat.h>
 
 #define TEMPLATE_NAME "skeleton"
-// The commands, and the word that ends the name of a case in a query.
-#define TAKEN_WORDS "all,cases,compare,devices,inspect,merge,new,plot,report,reproduce,where"
+#define QUERY_KEYWORD "where" // ends the name of a case in a query
 
 enum {
     MAX_NAME_LENGTH = 64
@@ -33,8 +33,7 @@ static void check_name(hx_arena *arena, const catalog *known, const char *name)
         hx_reject("%s: a case's name starts with a letter and has at most %d characters", context,
                   MAX_NAME_LENGTH);
     }
-    const strings words = strings_split(arena, TAKEN_WORDS, ',');
-    if (catalog_lookup(known, name) || strings_contain(&words, name)) {
+    if (catalog_lookup(known, name) || command_find(name) || strcmp(name, QUERY_KEYWORD) == 0) {
         hx_reject("%s: the name is taken, by a %s", context,
                   catalog_lookup(known, name) ? "case" : "command or keyword");
     }

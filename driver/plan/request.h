@@ -3,6 +3,7 @@
 #define DRIVER_REQUEST_H
 
 #include "driver/base/list.h"
+#include "driver/report/demands.h"
 
 #define DEFAULT_SEED 1U
 #define DEFAULT_TIMEOUT_SECONDS 300
@@ -30,8 +31,7 @@ typedef struct request {
     const char *out;    // NULL for a new folder
     uint64_t seed;
     double timeout;
-    double max_error; // for the recommendation; NaN for the case's own budget
-    bool reproducible;
+    demands wanted;
     bool cold_cache;
     bool save;
     bool no_plots;

@@ -9,7 +9,6 @@
 
 #include <archive.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -41,6 +40,16 @@ static void add_origin(fact_list *facts, const plan *run, const char *prefix)
     for (size_t i = 0; i < HX_COUNT(origin); i++) {
         facts_add(facts, hx_format(arena, "%s%s", prefix, origin[i][0]), origin[i][1]);
     }
+}
+
+static void add_demands(fact_list *facts, const demands *wanted)
+{
+    for (size_t i = 0; i < wanted->bound_count; i++) {
+        const char *metric = wanted->bounds[i].metric;
+        facts_add(facts, metric ? hx_format(facts->arena, "max_error.%s", metric) : "max_error",
+                  hx_text_from_number(wanted->bounds[i].limit).text);
+    }
+    facts_add(facts, "reproducible", wanted->reproducible ? "1" : "0");
 }
 
 static void add_devices(fact_list *facts, const plan *run)
@@ -146,10 +155,7 @@ fact_list provenance_of(hx_arena *arena, const plan *run)
     facts_add(facts, "format_version", hx_format(arena, "%d", RESULTS_FORMAT_VERSION));
     facts_add(facts, "version", BUILD_VERSION);
     add_origin(facts, run, "");
-    if (!isnan(run->asked->max_error)) {
-        facts_add(facts, "max_error", hx_text_from_number(run->asked->max_error).text);
-    }
-    facts_add(facts, "reproducible", run->asked->reproducible ? "1" : "0");
+    add_demands(facts, &run->asked->wanted);
     facts_add(facts, "host", host_description(arena));
     add_devices(facts, run);
     facts_add(facts, "compiler_options.host", BUILD_COMPILER);

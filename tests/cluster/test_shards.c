@@ -179,7 +179,7 @@ static void mistakes_in_the_options_are_named(void **state)
                  "  faults --shard $shard; test $? = 2 || exit; done; test ! -e results",
                  0, "--shard 0/4: needs I/N, such as 3/8, with I from 1 to N");
     scene_expect("faults --resume", 2, "--resume needs --out");
-    scene_expect("quick reproduce --shard 1/2", 2, "one whole run");
+    scene_expect("quick reproduce --shard 1/2", 2, "reproduce does not take --shard");
 }
 
 int main(void)

@@ -34,11 +34,18 @@ static void mistakes_are_refused_before_anything_is_written(void **state)
         {"all --input results/recorded/h100/run.csv --variant cxsparse", "--variant leaves out"},
         {"all --load LICENSE", "--load: "},
         {"all --load \"$BUILD/harness-opencl.so\"", "does not export hx_loaded_case"},
-        {"reproduce --kernel mine.cl", "neither --kernel nor -D"},
-        {"merge driver --max-error 1", "give them to the shards"},
-        {"cases nothing", "unknown case 'nothing'"},
-        {"inspect", "usage: harness inspect FILE"},
-        {"plot driver", "has no run.csv"},
+        {"scatter -D TILE=4", "--kernel"},
+        {"scatter --max-error -1", "--max-error -1: needs a number from 0"},
+        {"scatter --max-error nan", "--max-error nan: needs"},
+        {"scatter --max-error =1", "--max-error =1: needs"},
+        {"scatter --max-error max_error=", "--max-error max_error=: needs"},
+        {"scatter --max-error rms=1", "has the metric 'rms'; the metrics are "},
+        {"scatter --junit out.xml", "a run does not take --junit, which is for compare"},
+        {"all --claims mine.ini", "a run does not take --claims"},
+        {"reproduce --kernel mine.cl", "reproduce does not take --kernel, which is for a run"},
+        {"reproduce --resume", "reproduce does not take --resume"},
+        {"merge driver --max-error 1", "merge does not take --max-error"},
+        {"plot driver", "plot does not take --out"},
     };
     for (size_t i = 0; i < HX_COUNT(mistakes); i++) {
         const char *dir = test_path("run");
@@ -47,6 +54,52 @@ static void mistakes_are_refused_before_anything_is_written(void **state)
         assert_status(&run, 2);
         assert_string_equal(run.out, "");
         assert_int_not_equal(access(dir, F_OK), 0);
+    }
+}
+
+static void other_commands_refuse_what_they_do_not_use(void **state)
+{
+    (void)state;
+    static const char *const mistakes[][2] = {
+        {"compare a b --variant atomic", "compare does not take --variant"},
+        {"--seed 1 report a", "report does not take --seed"},
+        {"plot a --no-plots", "plot does not take --no-plots"},
+        {"devices --device cuda", "devices does not take --device"},
+        {"cases -D X=1", "cases does not take --define"},
+        {"inspect LICENSE --set n=1", "inspect does not take --set"},
+        {"new mine --strict", "new does not take --strict"},
+        {"compare a b --threshold 0", "--threshold 0: needs"},
+        {"cases nothing", "unknown case 'nothing'"},
+        {"inspect", "usage: harness inspect FILE"},
+        {"plot driver", "has no run.csv"},
+    };
+    for (size_t i = 0; i < HX_COUNT(mistakes); i++) {
+        const test_run run = test_shell("\"$HARNESS\" %s", mistakes[i][0]);
+        assert_contains(run.err, mistakes[i][1]);
+        assert_status(&run, 2);
+        assert_string_equal(run.out, "");
+    }
+}
+
+#define ONE_ROW                                                                                    \
+    "scatter --variant atomic --set n=100 --set bins=4 --set keys=uniform --set type=f32 "
+
+static void error_bounds_are_recorded_and_must_agree(void **state)
+{
+    (void)state;
+    const test_run run = test_cases(ONE_ROW "--max-error max_error=0.25 --max-error 0.125 "
+                                            "--max-error 0.5 --max-error max_error=1");
+    assert_status(&run, 0);
+    assert_contains(test_read(hx_format(test_arena(), "%s/run.csv", run.dir)),
+                    "\nmax_error.max_error,0.25\nmax_error,0.125\n");
+    static const char *const resumed[][2] = {
+        {"--max-error 0.125", "differ in --max-error max_error: 0.25 against none"},
+        {"--max-error max_error=0.25", "differ in --max-error: 0.125 against none"},
+        {"--max-error 0.125 --max-error max_error=0.25", "1 of its 1 rows are finished"},
+    };
+    for (size_t i = 0; i < HX_COUNT(resumed); i++) {
+        assert_contains(test_cases(ONE_ROW "%s --resume --out '%s'", resumed[i][0], run.dir).err,
+                        resumed[i][1]);
     }
 }
 
@@ -153,6 +206,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mistakes_are_refused_before_anything_is_written),
+        cmocka_unit_test(other_commands_refuse_what_they_do_not_use),
+        cmocka_unit_test(error_bounds_are_recorded_and_must_agree),
         cmocka_unit_test(help_and_listings_go_to_stdout),
         cmocka_unit_test(a_missing_backend_says_why),
         cmocka_unit_test(absence_is_a_skip_unless_required),

@@ -1,8 +1,8 @@
-// The man page, --help and the completion, against the source's tables of commands and options.
+// The man page, --help and the completion, against the tables of commands and options.
 #include "support.h"
 
 #include "driver/base/list.h"
-#include "driver/plan/catalog.h"
+#include "driver/cli/options.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -17,10 +17,10 @@ static strings lines_of(const test_run run)
 
 static strings commands(void)
 {
-    strings names =
-        lines_of(test_shell("sed -n 's/^ *{\"\\([a-z]*\\)\", \"\\1.*/\\1/p' driver/cli/main.c"));
-    assert_true(strings_contain(&names, "compare"));
-    strings_add(test_arena(), &names, "all");
+    strings names = {0};
+    for (const command_row *command = command_table; command->name; command++) {
+        strings_add(test_arena(), &names, command->name);
+    }
     return names;
 }
 
@@ -33,11 +33,14 @@ static strings commands_and_cases(void)
     return names;
 }
 
-// `kind` is a pattern of getopt's required_argument and no_argument.
-static strings options(const char *kind)
+static strings options(const unsigned of_commands)
 {
-    const strings names = lines_of(test_shell(
-        "sed -n 's/^ *{\"\\([a-z-]*\\)\", %s_argument.*/--\\1/p' driver/cli/options.c", kind));
+    strings names = {0};
+    for (const option_row *option = option_table; option->name; option++) {
+        if (option->commands & of_commands) {
+            strings_add(test_arena(), &names, hx_format(test_arena(), "--%s", option->name));
+        }
+    }
     assert_true(names.count > 1);
     return names;
 }
@@ -59,17 +62,17 @@ static void assert_same(const strings *listed, const strings *real)
 // The words that match a pattern in the headings of the entries between two sections.
 static strings man_entries(const char *from, const char *to, const char *pattern)
 {
-    return lines_of(test_shell("sed -n '/^.SH %s/,/^.SH %s/{/^.TP/{n;s/\\\\-/-/g;s/^[^ ]* //;p}}' "
-                               "\"$BUILD/install/harness.1\" | grep -oe '%s'",
+    return lines_of(test_shell("groff -man -Tascii -P-cbou \"$BUILD/install/harness.1\" | "
+                               "sed -n '/^%s/,/^%s/s/^ \\{7\\}\\([^ ]\\)/\\1/p' | grep -oe '%s'",
                                from, to, pattern));
 }
 
 static void the_man_page_has_an_entry_for_everything(void **state)
 {
     (void)state;
-    const strings words[] = {man_entries("CASES", "OPTIONS", "^[a-z]*"), commands_and_cases()};
+    const strings words[] = {man_entries("CASES", "OPTIONS", "^[a-z][a-z]*"), commands_and_cases()};
     assert_same(&words[0], &words[1]);
-    const strings flags[] = {man_entries("OPTIONS", "EXIT", "--[a-z-]*"), options("[a-z]*")};
+    const strings flags[] = {man_entries("OPTIONS", "EXIT", "--[a-z-]*"), options(FOR_EVERY)};
     assert_same(&flags[0], &flags[1]);
     const strings variables[] = {
         man_entries("ENVIRONMENT", "FILES", "HARNESS_[A-Z_]*"),
@@ -92,11 +95,25 @@ static void help_has_every_command_and_option(void **state)
     (void)state;
     const strings words[] = {
         lines_of(test_shell(
-            "\"$HARNESS\" --help | sed -n '/^usage/,/^$/s/^.\\{7\\}harness \\([a-z]*\\).*/\\1/p'")),
+            "\"$HARNESS\" --help | sed -n '/^usage/,/^$/s/^  harness \\([a-z]*\\).*/\\1/p'")),
         commands()};
     assert_same(&words[0], &words[1]);
     const strings flags[] = {
-        lines_of(test_shell("\"$HARNESS\" --help | grep -oe '--[a-z][a-z-]*'")), options("[a-z]*")};
+        lines_of(test_shell("\"$HARNESS\" --help | grep -oe '--[a-z][a-z-]*'")),
+        options(FOR_EVERY)};
+    assert_same(&flags[0], &flags[1]);
+    const strings own[] = {
+        lines_of(test_shell("\"$HARNESS\" compare --help | grep -oe '--[a-z][a-z-]*'")),
+        options(FOR_COMPARE)};
+    assert_same(&own[0], &own[1]);
+}
+
+static void the_manual_has_every_option(void **state)
+{
+    (void)state;
+    const strings flags[] = {
+        lines_of(test_shell("cut -d '|' -f 2 -s docs/manual.md | grep -oe '--[a-z][a-z-]*'")),
+        options(FOR_EVERY)};
     assert_same(&flags[0], &flags[1]);
 }
 
@@ -104,7 +121,7 @@ static void help_has_every_command_and_option(void **state)
 static strings offered(const char *program, const char *line)
 {
     return lines_of(test_shell(
-        "COMP_LINE=\"%s %s\" bash -c 'source install/completion.bash; COMP_POINT=${#COMP_LINE}; "
+        "COMP_LINE=\"%s %s\" bash -c 'source \"$BUILD/install/harness\"; COMP_POINT=${#COMP_LINE}; "
         "_harness; for each in \"${COMPREPLY[@]}\"; do echo \"$each\"; done'",
         program, line));
 }
@@ -114,19 +131,20 @@ static void completion_offers_every_command_and_option(void **state)
     (void)state;
     const strings words[] = {offered("$HARNESS", ""), commands_and_cases()};
     assert_same(&words[0], &words[1]);
-    const strings flags[] = {offered("$HARNESS", "all -"), options("[a-z]*")};
-    assert_same(&flags[0], &flags[1]);
+    for (const command_row *command = command_table; command->name; command++) {
+        const strings flags[] = {offered("true", hx_format(test_arena(), "%s -", command->name)),
+                                 options(command->bit)};
+        assert_same(&flags[0], &flags[1]);
+    }
 }
 
 static void completion_knows_which_options_take_a_value(void **state)
 {
     (void)state;
-    const strings all = options("[a-z]*");
-    const strings switches = options("no");
-    for (size_t i = 0; i < all.count; i++) {
-        const strings next = offered("true", hx_format(test_arena(), "%s ", all.items[i]));
-        if (strings_contain(&next, "merge") != strings_contain(&switches, all.items[i])) {
-            fail_msg("the completion is wrong about whether %s takes a value", all.items[i]);
+    for (const option_row *option = option_table; option->name; option++) {
+        const strings next = offered("true", hx_format(test_arena(), "--%s ", option->name));
+        if (strings_contain(&next, "merge") != !option->value) {
+            fail_msg("the completion is wrong about whether --%s takes a value", option->name);
         }
     }
 }
@@ -139,7 +157,12 @@ static void completion_offers_the_programs_own_names(void **state)
         {"scatter --variant ato", "atomic"},
         {"scatter --set bi", "bins="},
         {"all --preset=q", "quick"},
-        {"all --device opencl:0", "0"},
+        {"--load $BUILD/harness-skeleton.so all --device opencl:0", "0"},
+        {"scatter --max-error max_e", "max_error="},
+        {"scatter -D sc", ""},
+        {"scatter rn", "rng"},
+        {"compare --ju", "--junit"},
+        {"scatter --ju", ""},
         {"cases sp", "spgemm"},
         {"--load $BUILD/harness-skeleton.so skeleton --variant ", "careful naive"},
         {"rng --variant ato", ""},
@@ -182,6 +205,7 @@ int main(void)
         cmocka_unit_test(the_man_page_has_an_entry_for_everything),
         cmocka_unit_test(the_man_page_formats_without_a_warning),
         cmocka_unit_test(help_has_every_command_and_option),
+        cmocka_unit_test(the_manual_has_every_option),
         cmocka_unit_test(completion_offers_every_command_and_option),
         cmocka_unit_test(completion_knows_which_options_take_a_value),
         cmocka_unit_test(completion_offers_the_programs_own_names),
