@@ -139,10 +139,8 @@ static double apply(const parser *in, const char *name, const double *values, co
         const char *name;
         double (*of_one)(double);
         double (*of_two)(double, double); // these two ignore an argument that is missing
-    } functions[] = {{"abs", fabs, NULL},
-                     {"ceil", ceil, NULL},
-                     {"log2", log2, NULL},
-                     {"max", NULL, fmax},
+    } functions[] = {{"abs", fabs, NULL},  {"ceil", ceil, NULL},   {"floor", floor, NULL},
+                     {"log2", log2, NULL}, {"log10", log10, NULL}, {"max", NULL, fmax},
                      {"min", NULL, fmin}};
     for (size_t i = 0; i < HX_COUNT(functions); i++) {
         if (strcasecmp(functions[i].name, name) == 0 && count == (functions[i].of_one ? 1 : 2)) {
@@ -150,7 +148,8 @@ static double apply(const parser *in, const char *name, const double *values, co
                                        : functions[i].of_two(values[0], values[1]);
         }
     }
-    hx_reject("in '%s': the functions are abs(x), ceil(x), log2(x), max(x, y) and min(x, y)",
+    hx_reject("in '%s': the functions are abs(x), ceil(x), floor(x), log2(x), log10(x), max(x, y) "
+              "and min(x, y)",
               in->text);
 }
 

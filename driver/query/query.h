@@ -17,6 +17,13 @@ typedef struct query_value {
 query_value query_evaluate(hx_arena *arena, const hx_table *table, size_t row,
                            const char *expression);
 
+#define QUERY_TAKES "min,max,mean,geomean,sum,count"
+#define QUERY_QUARTILES "q1,median,q3"
+// One of those, of the values that are numbers, or NaN if none is. It reorders the values.
+double query_take(const char *take, double *values, size_t given);
+// Ends `text` at the keyword and returns what follows that, or "".
+const char *query_cut(char *text, const char *keyword);
+
 // "TAKE EXPRESSION from FILE where CONDITIONS", cut into its parts.
 typedef struct query {
     const char *take;
@@ -30,7 +37,7 @@ query query_parse(hx_arena *arena, const char *text);
 // NaN when the folder has no such file, or no row gives a number.
 query_value query_run(hx_arena *arena, const char *folder, const query *asked);
 
-// For the files of this folder: the column's name, rejected unless the table has it.
+// The column's name, rejected unless the table has it.
 const char *query_column(hx_arena *arena, const hx_table *table, const char *name, size_t length);
 
 #endif

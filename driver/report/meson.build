@@ -1,2 +1,2 @@
-driver_sources += files('advice.c', 'causes.c', 'copies.c', 'demands.c', 'devices.c', 'document.c', 'grid.c',
+driver_sources += files('advice.c', 'causes.c', 'common_points.c', 'copies.c', 'demands.c', 'devices.c', 'document.c', 'grid.c',
                         'groups.c', 'plot.c', 'sheet.c', 'summary.c')
