@@ -53,7 +53,7 @@ static void queries_give_known_answers(void **state)
         {"min rate from list where variant!=host,cas lists<4096 rate>=10", 10},
         {"max 1 + 2 * -rate ^ 2 / (3 - 1) from list where variant=host", -3},
         {"max ceil(log2(lists + 1)) + abs(-1) from list where lists>1", 14},
-        {"max floor(log10(lists)) from list", 3},
+        {"max floor(log10(lists)) from list where lists>1", 3},
         {"max rate / rate[lists=1] from list where lists=4096", 4},
         {"max rate / rate[variant=cub] from list where variant=exchange backend=opencl", 0.5},
         {"max rate / rate[backend=cuda] from list where variant=exchange backend=opencl", 0.25},
