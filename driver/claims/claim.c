@@ -3,10 +3,13 @@
 
 #include "driver/base/arena.h"
 #include "driver/plan/sweep.h"
+#include "driver/results/records.h"
 
+#include <fnmatch.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #define CLAIM_KEYS "statement,reference,query,published,expected,reason,needs,rows,set,inputs"
 
@@ -96,4 +99,53 @@ void claims_read(hx_arena *arena, const catalog *known, const char *path, claim_
         into->items = arena_grow(arena, into->items, into->count, sizeof *into->items);
         into->items[into->count++] = job.result;
     }
+}
+
+typedef struct variant_check {
+    hx_arena *arena;
+    strings named; // globs
+    strings known;
+} variant_check;
+
+static void require_variants(void *argument)
+{
+    const variant_check *job = argument;
+    for (size_t i = 0; i < job->named.count; i++) {
+        bool found = false;
+        for (size_t k = 0; !found && k < job->known.count; k++) {
+            found = fnmatch(job->named.items[i], job->known.items[k], 0) == 0;
+        }
+        if (!found) {
+            hx_reject("unknown variant '%s'; the variants are %s", job->named.items[i],
+                      strings_join(job->arena, &job->known, ", "));
+        }
+    }
+}
+
+// A run of the user's own, with --kernel, has variants that the case lacks.
+static void add_recorded_variants(hx_arena *arena, const char *path, strings *names)
+{
+    const hx_table *rows = access(path, F_OK) == 0 ? table_read(arena, path) : NULL;
+    for (size_t row = 0; rows && row < hx_table_rows(rows); row++) {
+        strings_intern(arena, names, hx_table_text(rows, row, "variant"));
+    }
+}
+
+void claim_check_variants(hx_arena *arena, const catalog *known, const claim *stated,
+                          const char *recorded)
+{
+    const hx_case *study = catalog_find(arena, known, stated->asked.study);
+    const query sweep = {.expression = "", .conditions = strings_join(arena, &stated->sweep, " ")};
+    variant_check job = {arena, .named = query_variants(arena, &sweep)};
+    for (const hx_variant *variant = study->variants; variant->name; variant++) {
+        strings_add(arena, &job.known, variant->name);
+    }
+    ini_blame(stated->section, require_variants, &job);
+
+    if (recorded) {
+        add_recorded_variants(arena, hx_format(arena, "%s/%s.csv", recorded, study->name),
+                              &job.known);
+    }
+    job.named = query_variants(arena, &stated->asked);
+    ini_blame(stated->section, require_variants, &job);
 }

@@ -30,6 +30,10 @@ typedef struct claim_list {
 
 // Adds the file's claims. Rejects a malformed one with its line.
 void claims_read(hx_arena *arena, const catalog *known, const char *path, claim_list *into);
+// Rejects a claim that names a variant which neither its case nor the `recorded` run has. That may
+// be NULL.
+void claim_check_variants(hx_arena *arena, const catalog *known, const claim *stated,
+                          const char *recorded);
 
 typedef struct judgement {
     const char *verdict; // holds, fails or not-testable

@@ -10,6 +10,7 @@
 typedef struct hearing {
     hx_arena *arena;
     const claim *stated;
+    query_value (*ask)(hx_arena *arena, const char *folder, const query *asked);
     const char *folder;
     query_value value;
 } hearing;
@@ -17,7 +18,7 @@ typedef struct hearing {
 static void run_query(void *argument)
 {
     hearing *job = argument;
-    job->value = query_run(job->arena, job->folder, &job->stated->asked);
+    job->value = job->ask(job->arena, job->folder, &job->stated->asked);
 }
 
 // Returns whether the folder has anything to say.
@@ -50,10 +51,10 @@ static bool within(const range *bounds, const double value)
     return value >= bounds->low && value <= bounds->high;
 }
 
-judgement claim_judge(hx_arena *arena, const claim *stated, const char *measured,
-                      const char *recorded)
+static judgement judge(hearing job, const char *measured, const char *recorded)
 {
-    hearing job = {.arena = arena, .stated = stated};
+    hx_arena *arena = job.arena;
+    const claim *stated = job.stated;
     judgement result = {"not-testable", "", "", (double)NAN, ""};
     if (hear(&job, measured) && (!stated->needs_gpu || ran_on_gpus(arena, measured))) {
         result.source = stated->model ? "model" : "measured";
@@ -71,5 +72,19 @@ judgement claim_judge(hx_arena *arena, const claim *stated, const char *measured
     result.measured = job.value.number;
     result.verdict = within(&stated->expected, result.measured) ? "holds" : "fails";
     result.agrees = within(&stated->published, result.measured) ? "yes" : "no";
+    return result;
+}
+
+judgement claim_judge(hx_arena *arena, const claim *stated, const char *measured,
+                      const char *recorded)
+{
+    judgement result = judge((hearing){arena, stated, .ask = query_run}, measured, recorded);
+    if (!result.source[0]) {
+        result = judge((hearing){arena, stated, .ask = query_run_anywhere}, measured, recorded);
+        if (result.source[0]) {
+            result.warning = hx_format(arena, "[%s] counts 0 because no run has its points",
+                                       stated->section->name);
+        }
+    }
     return result;
 }

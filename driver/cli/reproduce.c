@@ -207,6 +207,9 @@ int command_reproduce(hx_arena *arena, const catalog *known, const request *aske
 {
     const claim_list claims = gather_claims(arena, known, asked);
     const char *recorded = find_recorded(arena, asked);
+    for (size_t i = 0; i < claims.count; i++) {
+        claim_check_variants(arena, known, &claims.items[i], recorded);
+    }
     const request needed = request_for(arena, &claims, asked);
     const char *folder = NULL;
     const int status = run_into_folder(arena, known, &needed, &folder);

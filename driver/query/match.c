@@ -63,7 +63,20 @@ static bool holds(hx_arena *arena, const hx_table *table, const size_t row, cons
     return (or_equal && value == bound) || (relation[0] == '<' ? value < bound : value > bound);
 }
 
+static bool is_about(hx_arena *arena, const char *condition, const strings *columns)
+{
+    char *name = hx_format(arena, "%.*s", (int)strcspn(condition, "=!<>"), condition);
+    return !columns || strings_contain(columns, name) ||
+           strings_contain(columns, hx_text_lower(name));
+}
+
 bool query_matches(hx_arena *arena, const hx_table *table, const size_t row, const char *conditions)
+{
+    return query_matches_on(arena, table, row, conditions, NULL);
+}
+
+bool query_matches_on(hx_arena *arena, const hx_table *table, const size_t row,
+                      const char *conditions, const strings *columns)
 {
     hx_arena *scratch = hx_arena_new(arena);
     char *rest = hx_format(scratch, "%s", conditions);
@@ -74,7 +87,7 @@ bool query_matches(hx_arena *arena, const hx_table *table, const size_t row, con
         if (strcasecmp(condition, "or") == 0) {
             earlier = earlier || all;
             all = true;
-        } else {
+        } else if (is_about(scratch, condition, columns)) {
             all = holds(scratch, table, row, condition) && all;
         }
     }

@@ -4,6 +4,7 @@
 #include "driver/plan/point.h"
 #include "driver/results/records.h"
 
+#include <fnmatch.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,6 +34,28 @@ query query_parse(hx_arena *arena, const char *text)
     parameter_normalise(arena, &(hx_parameter){.name = "TAKE", .choices = QUERY_TAKES}, take);
     return (query){take, head, hx_format(arena, "%s%s", study, file + strlen(study)), study,
                    conditions};
+}
+
+static void add_variants(hx_arena *arena, const char *conditions, const size_t length,
+                         strings *names)
+{
+    char *rest = hx_format(arena, "%.*s", (int)length, conditions);
+    for (const char *word; (word = hx_text_word(&rest));) {
+        if (fnmatch("variant?(!)=*", word, FNM_EXTMATCH | FNM_CASEFOLD) == 0) {
+            const strings listed = strings_split(arena, strchr(word, '=') + 1, ',');
+            strings_add_all(arena, names, &listed);
+        }
+    }
+}
+
+strings query_variants(hx_arena *arena, const query *asked)
+{
+    strings names = {0};
+    add_variants(arena, asked->conditions, strlen(asked->conditions), &names);
+    for (const char *at = asked->expression; (at = strchr(at, '[')); at += strcspn(at, "]")) {
+        add_variants(arena, at + 1, strcspn(at + 1, "]"), &names);
+    }
+    return names;
 }
 
 static int by_size(const void *left, const void *right)
@@ -77,7 +100,24 @@ double query_take(const char *take, double *values, const size_t given)
                                         : (double)count;
 }
 
-query_value query_run(hx_arena *arena, const char *folder, const query *asked)
+// Whether the case has a row, not skipped, that meets the conditions on who ran and, if asked for,
+// on the point. Only then does it mean something that no row meets the others.
+static bool has_tried(hx_arena *arena, const char *folder, const query *asked, const bool at_point)
+{
+    const hx_table *table = table_read(arena, hx_format(arena, "%s/%s.csv", folder, asked->study));
+    strings keys = strings_split(arena, "backend,device,variant", ',');
+    const strings parameters = at_point ? table_parameters(table) : (strings){0};
+    strings_add_all(arena, &keys, &parameters);
+    for (size_t row = 0; row < hx_table_rows(table); row++) {
+        if (!hx_table_is(table, row, "status", "skipped") &&
+            query_matches_on(arena, table, row, asked->conditions, &keys)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static query_value run(hx_arena *arena, const char *folder, const query *asked, const bool at_point)
 {
     const char *path = hx_format(arena, "%s/%s.csv", folder, asked->file);
     query_value result = {(double)NAN, false};
@@ -97,7 +137,19 @@ query_value query_run(hx_arena *arena, const char *folder, const query *asked)
         result.broken = result.broken || value.broken || table_row_went_wrong(table, row);
         values[count++] = value.number;
     }
-    result.number = query_take(asked->take, values, count);
+    const bool counts_none = count == 0 && strcmp(asked->take, "count") == 0 &&
+                             has_tried(scratch, folder, asked, at_point);
+    result.number = counts_none ? 0 : query_take(asked->take, values, count);
     hx_arena_free(scratch);
     return result;
+}
+
+query_value query_run(hx_arena *arena, const char *folder, const query *asked)
+{
+    return run(arena, folder, asked, true);
+}
+
+query_value query_run_anywhere(hx_arena *arena, const char *folder, const query *asked)
+{
+    return run(arena, folder, asked, false);
 }

@@ -3,10 +3,16 @@
 #ifndef DRIVER_QUERY_H
 #define DRIVER_QUERY_H
 
+#include "driver/base/list.h"
+
 #include <harness/table.h>
 
 // Conditions such as "variant=auto bins<=4096"; all must hold, or all on one side of an `or`.
 bool query_matches(hx_arena *arena, const hx_table *table, size_t row, const char *conditions);
+
+// The same, but a condition on a column that is not among `columns` counts as holding.
+bool query_matches_on(hx_arena *arena, const hx_table *table, size_t row, const char *conditions,
+                      const strings *columns);
 
 typedef struct query_value {
     double number; // NaN if a cell that it needs is empty or absent
@@ -34,8 +40,13 @@ typedef struct query {
 } query;
 
 query query_parse(hx_arena *arena, const char *text);
-// NaN when the folder has no such file, or no row gives a number.
+// NaN when the folder has no such file, or no row gives a number. A count of no rows is 0 if the
+// run has tried the variants and points that the conditions name.
 query_value query_run(hx_arena *arena, const char *folder, const query *asked);
+// The same for a count whose variants the run has tried at any point.
+query_value query_run_anywhere(hx_arena *arena, const char *folder, const query *asked);
+// The names and globs that its conditions give for `variant`, those in brackets too.
+strings query_variants(hx_arena *arena, const query *asked);
 
 // The column's name, rejected unless the table has it.
 const char *query_column(hx_arena *arena, const hx_table *table, const char *name, size_t length);

@@ -48,6 +48,8 @@ static void queries_give_known_answers(void **state)
     } known[] = {
         {"sum rate from list where variant=exchange", 105},
         {"count rate from list where variant=c?b,ho*", 2},
+        {"count rate from list where variant=exchange rate>100", 0},
+        {"count rate from list where Variant=cub lists=1 status!=ok", 0},
         {"geomean rate from list where variant=exchange backend=cuda", 40},
         {"mean rate from list where lists=2^12 or variant=host", 41},
         {"min rate from list where variant!=host,cas lists<4096 rate>=10", 10},
@@ -67,6 +69,9 @@ static void queries_give_known_answers(void **state)
         }
     }
     assert_true(isnan(ask("max rate from list where variant=absent").number));
+    assert_true(isnan(ask("count rate from list where variant=cub backend=opencl").number));
+    assert_true(isnan(ask("count rate from list where lists=3 rate>100").number));
+    assert_true(isnan(ask("count rate[variant=cub] from list where lists=4096").number));
     assert_true(isnan(ask("max rate from scatter").number));
     assert_true(ask("max lists from list").broken);
     assert_true(ask("max rate[variant=cas] from list where variant=exchange").broken);
@@ -130,6 +135,31 @@ static void a_claim_is_measured_at_its_own_points(void **state)
     assert_claim(&nowhere, 0, ",1,1,,,,not-testable,");
 }
 
+static void a_count_can_be_zero(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *conditions;
+        int status;
+        const char *cells;
+    } counts[] = {
+        {"variant=exchange status!=ok\npublished = 0", 0, ",0,yes,measured,holds,It is so.,me,,\n"},
+        {"variant=exchange rate<0\npublished = at least 1", 1, ",0,no,measured,fails,"},
+        {"variant=host rate>2\npublished = 0", 0, ",0,yes,recorded,holds,"},
+        {"lists=3\npublished = 0", 0,
+         ",0,yes,measured,holds,It is so.,me,,[mine] counts 0 because"},
+        {"variant=pairwise status!=ok\npublished = 0", 0, ",,,,not-testable,"},
+    };
+    const char *recorded = recording(rows, "");
+    for (size_t i = 0; i < HX_COUNT(counts); i++) {
+        const test_run run =
+            reproduce(hx_format(test_arena(), "query = count rate from list where %s\n",
+                                counts[i].conditions),
+                      recorded);
+        assert_claim(&run, counts[i].status, counts[i].cells);
+    }
+}
+
 static void an_altered_recording_fails_its_claim(void **state)
 {
     (void)state;
@@ -155,6 +185,14 @@ static void bad_claims_are_refused_with_their_line(void **state)
         {"query = max rate from lists\npublished = 1\n", "unknown case 'lists'"},
         {"query = max rate from list\npublished = 1\nexpected = 2\n", "'reason = ...'"},
         {"query = max rate from list\npublished = 1\nset = size=2\n", "unknown parameter 'size'"},
+        {"query = max rate from list where variant=cas,exchang\npublished = 1\n",
+         "mine.ini:1: [mine]: unknown variant 'exchang'; the variants are "},
+        {"query = count rate from list where lists=1 or VARIANT!=x*\npublished = 0\n",
+         "unknown variant 'x*'"},
+        {"query = max rate[variant=cas] / rate[lists=1 variant=Cub] from list\npublished = 1\n",
+         "unknown variant 'Cub'"},
+        {"query = max rate from list\npublished = 1\nset = lists=2 variant=host\n",
+         "unknown variant 'host'"},
         {"querry = max rate from list\n", "mine.ini:5: expected KEY = VALUE"},
         {"query = max speed from list\npublished = 1\n", "mine.ini:1: [mine]: unknown column"},
     };
@@ -172,6 +210,7 @@ int main(void)
         cmocka_unit_test(queries_give_known_answers),
         cmocka_unit_test(bad_queries_name_their_fault),
         cmocka_unit_test(a_claim_is_measured_at_its_own_points),
+        cmocka_unit_test(a_count_can_be_zero),
         cmocka_unit_test(an_altered_recording_fails_its_claim),
         cmocka_unit_test(bad_claims_are_refused_with_their_line),
     };
