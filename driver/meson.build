@@ -12,7 +12,7 @@ driver_sources += files(
   'results/facts.c', 'results/folder.c', 'results/kernels.c', 'results/ledger.c',
   'results/loaded.c', 'results/provenance.c', 'results/records.c', 'results/rows.c',
   'results/samples.c', 'results/sheet.c', 'results/spelling.c', 'results/stored.c',
-  'results/table.c',
+  'results/input_facts.c', 'results/table.c',
   'run/bench.cc', 'run/expect.c', 'run/launch.c', 'run/measure.c', 'run/message.c',
   'run/progress.c', 'run/rating.c', 'run/supervisor.c', 'run/timing.c', 'run/trial.c',
   'run/worker.c',

@@ -1,6 +1,8 @@
 // Which facts must agree between the parts of a run, and which are only recorded.
 #include "kinship.h"
 
+#include "driver/results/input_facts.h"
+
 #include <fnmatch.h>
 #include <string.h>
 
@@ -27,7 +29,8 @@ static const trait traits[] = {
     {"+([!.]).kernels", "the sources of a case's kernels", true},
     {"plan.code", "the code of --kernel, -D or --load", true},
     {"plan.inputs", "the number or sizes of the input files", true},
-    {"plan.rows", "the points or variants (--set, --variant, the inputs' names)", true},
+    {"plan.names", "the names of the input files", true},
+    {"plan.rows", "the points or variants (--set, --variant)", true},
 };
 
 static bool matches(const char *pattern, const char *key)
@@ -60,6 +63,23 @@ static const char *differing_key(const fact_list *one, const fact_list *other, c
     return NULL;
 }
 
+// A file is known by its number or, as in the shards of 0.2.0, by its path.
+const char *kinship_edited_input(hx_arena *arena, const fact_list *one, const fact_list *other)
+{
+    for (size_t i = 0; i < other->keys.count; i++) {
+        const char *key = other->keys.items[i];
+        const bool numbered = matches(INPUT_FACT_KEYS, key);
+        if (numbered || matches("input_sha256.*", key)) {
+            const input_fact was = input_fact_parse(arena, facts_get(one, key));
+            const input_fact now = input_fact_parse(arena, other->values.items[i]);
+            if (was.sha256[0] && strcmp(was.sha256, now.sha256) != 0) {
+                return numbered ? now.name : strchr(key, '.') + 1;
+            }
+        }
+    }
+    return NULL;
+}
+
 const char *kinship_conflict(hx_arena *arena, const fact_list *one, const fact_list *other)
 {
     for (const trait *each = traits; each < traits + HX_COUNT(traits); each++) {
@@ -73,13 +93,8 @@ const char *kinship_conflict(hx_arena *arena, const fact_list *one, const fact_l
                              metric, or_none(facts_get(one, key)), or_none(facts_get(other, key)));
         }
     }
-    for (size_t i = 0; i < other->keys.count; i++) {
-        const char *key = other->keys.items[i];
-        if (matches("input_sha256.*", key) && facts_get(one, key)[0] && differs(one, other, key)) {
-            return hx_format(arena, "the contents of %s", strchr(key, '.') + 1);
-        }
-    }
-    return NULL;
+    const char *edited = kinship_edited_input(arena, one, other);
+    return edited ? hx_format(arena, "the contents of %s", edited) : NULL;
 }
 
 strings kinship_join(fact_list *whole, const fact_list *part, const char *prefix)

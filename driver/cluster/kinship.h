@@ -6,6 +6,8 @@
 
 // NULL, or the first thing that sets them apart, such as "the seed: 1 against 2".
 const char *kinship_conflict(hx_arena *arena, const fact_list *one, const fact_list *other);
+// NULL, or the name of a file that both have read with different contents.
+const char *kinship_edited_input(hx_arena *arena, const fact_list *one, const fact_list *other);
 // Adds the facts of a later part. Where it departs from the first, such as in its date or driver,
 // the key gets `prefix`. Returns those of these keys that can change a time.
 strings kinship_join(fact_list *whole, const fact_list *part, const char *prefix);

@@ -57,13 +57,14 @@ static fact_list join_facts(const shard_set *set, const request *asked)
     for (uint32_t s = 0; s < set->count; s++) {
         const ledger *shard = &set->shards[s];
         // Two shards can share an input that the first never read.
-        const char *conflict = s ? kinship_conflict(arena, &whole, &shard->facts) : NULL;
-        if (conflict) {
-            hx_reject("%s and an earlier shard differ in %s", shard->folder, conflict);
+        const char *edited = kinship_edited_input(arena, &whole, &shard->facts);
+        if (edited) {
+            hx_reject("%s and an earlier shard differ in the contents of %s", shard->folder,
+                      edited);
         }
         const char *prefix = hx_format(arena, "shard.%u.", s + 1);
-        const fact_list shared =
-            facts_without(&shard->facts, "@(shard|complete|resume.*|+([!.]).shard_rows)");
+        const fact_list shared = facts_without(
+            &shard->facts, "@(shard|plan.names|complete|resume.*|+([!.]).shard_rows)");
         const strings keys = kinship_join(&whole, &shared, prefix);
         for (size_t i = 0; i < keys.count; i++) {
             strings_intern(arena, &changed, keys.items[i]);

@@ -2,7 +2,7 @@
 #include "resume.h"
 
 #include "driver/base/host.h"
-#include "driver/results/provenance.h"
+#include "driver/results/input_facts.h"
 #include "kinship.h"
 
 #include <stdio.h>
@@ -19,38 +19,68 @@ static void check_plan(hx_arena *arena, const ledger *book, const fact_list *fac
         hx_reject("--resume: %s/run.csv records no plan; an earlier release may have made it",
                   book->folder);
     }
-    const char *conflict = kinship_conflict(arena, &book->facts, facts);
-    if (conflict) {
-        reject_other_run(book, conflict);
-    }
     const char *was = facts_get(&book->facts, "shard");
     const char *now = facts_get(facts, "shard");
     if (strcmp(was, now) != 0) {
         reject_other_run(book, hx_format(arena, "--shard: %s against %s", was[0] ? was : "none",
                                          now[0] ? now : "none"));
     }
+    const char *conflict = kinship_conflict(arena, &book->facts, facts);
+    if (conflict) {
+        reject_other_run(book, conflict);
+    }
 }
 
-// The plan knows only the size of an input. One that has been used must be the very same.
-static void check_inputs(hx_arena *arena, const ledger *book, const plan *run)
+// The files of one case that have been recognised.
+typedef struct known_files {
+    map *keys;    // of their facts
+    map *by_name; // a place in `paths`, from 1
+    strings paths;
+} known_files;
+
+// A file that the run has read must be the very same, and keeps the name that its rows have.
+static void recognise_file(hx_arena *arena, const ledger *book, const hx_point *point,
+                           const size_t file, known_files *seen)
 {
-    map *checked = map_new(arena);
-    for (const case_plan *part = run->cases; part < run->cases + run->case_count; part++) {
-        for (size_t first = 0; first < part->job_count; first = plan_point_end(part, first)) {
-            const strings *files = &part->jobs[first].point->files;
-            for (size_t i = 0; i < files->count; i++) {
-                const char *path = files->items[i];
-                const char *was = facts_get(&book->facts, provenance_input_key(arena, path));
-                if (was[0] && (*map_at(checked, path))++ == 0 &&
-                    strcmp(was, host_sha256(arena, path)) != 0) {
-                    reject_other_run(book, hx_format(arena, "the contents of %s", path));
-                }
-            }
+    const char *key = input_fact_key(arena, point, file);
+    if ((*map_at(seen->keys, key))++) {
+        return;
+    }
+    const char *path = point->files.items[file];
+    const input_fact was = input_fact_parse(arena, facts_get(&book->facts, key));
+    if (was.sha256[0]) {
+        if (strcmp(was.sha256, host_sha256(arena, path)) != 0) {
+            reject_other_run(book, hx_format(arena, "the contents of %s", path));
+        }
+        point->file_names[file] = was.name;
+    }
+    const char *name = point->file_names[file];
+    size_t *namesake = map_at(seen->by_name, name);
+    if (*namesake && strcmp(seen->paths.items[*namesake - 1], path) != 0) {
+        reject_other_run(book, hx_format(arena, "which file is called %s", name));
+    }
+    strings_add(arena, &seen->paths, path);
+    *namesake = seen->paths.count;
+}
+
+static void recognise_inputs(hx_arena *arena, const ledger *book, case_plan *part)
+{
+    known_files seen = {.keys = map_new(arena), .by_name = map_new(arena)};
+    const strings parameters = case_parameter_names(arena, part->study);
+    for (size_t p = 0; p < part->points.count; p++) {
+        hx_point *point = &part->points.items[p];
+        for (size_t i = 0; i < point->files.count; i++) {
+            recognise_file(arena, book, point, i, &seen);
+        }
+        if (point->files.count) {
+            point->values.items[strings_find(&parameters, part->study->input->parameter)] =
+                strings_join(arena, &(strings){point->file_names, point->files.count}, "*");
         }
     }
 }
 
-// A value that the plan leaves empty is filled in from the input.
+// A value that the plan leaves empty is filled in from the input. A file that ended its worker has
+// no hash to be known by, so the folders in its name are passed over.
 static bool is_row_of(hx_arena *parent, const ledger_row *row, const job *planned)
 {
     hx_arena *arena = hx_arena_new(parent);
@@ -60,8 +90,8 @@ static bool is_row_of(hx_arena *parent, const ledger_row *row, const job *planne
         cells.count > KEY_COLUMNS + values->count &&
         strcmp(cells.items[KEY_COLUMNS - 1], record_clean(arena, planned->row->variant->name)) == 0;
     for (size_t i = 0; same && i < values->count; i++) {
-        same = !values->items[i][0] ||
-               strcmp(cells.items[KEY_COLUMNS + i], record_clean(arena, values->items[i])) == 0;
+        const char *value = record_clean(arena, values->items[i]);
+        same = !value[0] || strcmp(basename(cells.items[KEY_COLUMNS + i]), basename(value)) == 0;
     }
     hx_arena_free(arena);
     return same;
@@ -114,7 +144,7 @@ static bool never_began(hx_arena *arena, const ledger *book)
     return book->facts.keys.count == 0 || facts_get(&book->facts, "format_version")[0];
 }
 
-static run_folder resume(hx_arena *arena, const plan *run, const fact_list *facts,
+static run_folder resume(hx_arena *arena, plan *run, const fact_list *facts,
                          const ledger_case **earlier)
 {
     folder_lock(arena, run->asked->out);
@@ -124,9 +154,11 @@ static run_folder resume(hx_arena *arena, const plan *run, const fact_list *fact
         ledger_write_facts(&book);
     }
     check_plan(arena, &book, facts);
+    for (size_t i = 0; i < run->case_count; i++) {
+        recognise_inputs(arena, &book, &run->cases[i]);
+    }
     ledger_read_rows(arena, &book);
     const size_t finished = count_finished(arena, &book, run);
-    check_inputs(arena, &book, run);
     fprintf(stderr, "harness: resuming %s: %zu of its %zu rows are finished\n", book.folder,
             finished, plan_job_count(run));
     if (finished < plan_job_count(run) || strcmp(facts_get(&book.facts, "complete"), "1") != 0) {
@@ -137,7 +169,7 @@ static run_folder resume(hx_arena *arena, const plan *run, const fact_list *fact
     return folder_reopen(arena, book.folder, run->asked->save, &book.facts);
 }
 
-run_folder resume_or_create(hx_arena *arena, const plan *run, const fact_list *facts,
+run_folder resume_or_create(hx_arena *arena, plan *run, const fact_list *facts,
                             const ledger_case **earlier)
 {
     if (run->asked->resume && folder_is_run(arena, run->asked->out)) {

@@ -8,7 +8,8 @@
 
 // The folder for the plan's rows, which is new unless --resume finds a run in it. `earlier` gets,
 // for each case, the rows of its first jobs. A folder of another plan is rejected unchanged.
-run_folder resume_or_create(hx_arena *arena, const plan *run, const fact_list *facts,
+// The plan's files take the names that they have in the folder.
+run_folder resume_or_create(hx_arena *arena, plan *run, const fact_list *facts,
                             const ledger_case **earlier);
 
 #endif

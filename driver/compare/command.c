@@ -15,8 +15,8 @@ static int exit_status(const comparison *runs)
 
 int command_compare(hx_arena *arena, const catalog *known, const request *asked)
 {
-    (void)known;
-    comparison runs = {.arena = arena, .threshold = asked->threshold, .strict = asked->strict};
+    comparison runs = {
+        .arena = arena, .known = known, .threshold = asked->threshold, .strict = asked->strict};
     runs.base = stored_read(arena, asked->words.items[1]);
     runs.next = stored_read(arena, asked->words.items[2]);
     comparison_match(&runs);

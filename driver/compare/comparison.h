@@ -2,6 +2,7 @@
 #ifndef DRIVER_COMPARISON_H
 #define DRIVER_COMPARISON_H
 
+#include "driver/plan/catalog.h"
 #include "driver/results/stored.h"
 
 // The gravest first.
@@ -18,9 +19,17 @@ typedef enum verdict {
     VERDICT_COUNT,
 } verdict;
 
+// What the two rows of a pair were measured on.
+typedef enum likeness {
+    SAME_INPUT,
+    OTHER_SEED,
+    EDITED_FILE,
+} likeness;
+
 typedef struct pair {
     const stored_row *base; // NULL where that run lacks the row
     const stored_row *next; // of NEW
+    likeness input;
     verdict verdict;
     strings notes;
     // If both have a time: the medians, the logarithm of their ratio, and the half width of the
@@ -33,6 +42,7 @@ typedef struct pair {
 
 typedef struct comparison {
     hx_arena *arena;
+    const catalog *known; // may be NULL
     stored_run base;
     stored_run next;
     double threshold;
@@ -40,7 +50,6 @@ typedef struct comparison {
     pair *pairs;
     size_t count;
     strings differences; // in how the runs were made
-    bool same_inputs;
     size_t tally[VERDICT_COUNT];
 } comparison;
 
@@ -48,6 +57,8 @@ typedef struct comparison {
 void comparison_match(comparison *runs);
 void comparison_find_differences(comparison *runs);
 void comparison_judge(comparison *runs);
+// For rows that both have a time. Overrules the verdict on the times where the result got worse.
+void pair_judge_errors(hx_arena *arena, pair *rows);
 
 void comparison_print(const comparison *runs);
 void comparison_save_markdown(const comparison *runs, const char *path);

@@ -5,32 +5,17 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#define INPUT_PREFIX "input_sha256."
-
 typedef struct topic {
     const char *pattern; // of keys; one that starts with * takes each case's own too
     const char *words;
-    bool is_input;
 } topic;
 
 static const topic topics[] = {
-    {"device.*", "the device differs", false},
-    {"driver.*", "the driver differs", false},
-    {"host", "the host differs", false},
-    {"compiler_options.*", "the compiler differs", false},
-    {"library.*", "a library differs", false},
-    {"*cache", "the cache state differs", false},
-    {"*preset", "the preset differs", false},
-    {"*seed", "the inputs differ", true},
-    {INPUT_PREFIX "*", "the inputs differ", true},
+    {"device.*", "the device differs"}, {"driver.*", "the driver differs"},
+    {"host", "the host differs"},       {"compiler_options.*", "the compiler differs"},
+    {"library.*", "a library differs"}, {"*cache", "the cache state differs"},
+    {"*preset", "the preset differs"},  {"*seed", "the inputs differ"},
 };
-
-// A file is the same input in whichever folder it lies.
-static const char *short_key(hx_arena *arena, const char *key)
-{
-    const char *slash = strrchr(key, '/');
-    return slash ? hx_format(arena, INPUT_PREFIX "%s", slash + 1) : key;
-}
 
 // CASE.seed and the like count only if both runs have them and one departs from its run's value.
 static bool is_repetition(const comparison *runs, const char *key)
@@ -66,7 +51,6 @@ static const fact *gather_facts(const comparison *runs, const char *pattern)
             if (fnmatch(pattern, key, 0) != 0) {
                 continue;
             }
-            key = short_key(arena, key);
             size_t *number = map_at(numbers, key);
             *number = *number ? *number : ++count;
             facts[*number - 1].key = key;
@@ -93,7 +77,6 @@ static void compare_topic(comparison *runs, const topic *about)
             strings_add(
                 arena, &runs->differences,
                 hx_format(arena, "%s: %s was %s, and is %s", about->words, each->key, base, next));
-            runs->same_inputs = runs->same_inputs && !about->is_input;
         }
     }
 }
@@ -108,7 +91,6 @@ static void note_unfinished(comparison *runs, const stored_run *run, const char 
 
 void comparison_find_differences(comparison *runs)
 {
-    runs->same_inputs = true;
     for (size_t i = 0; i < HX_COUNT(topics); i++) {
         compare_topic(runs, &topics[i]);
     }

@@ -14,10 +14,7 @@ static const double gpu_drift = 0.015;
 static const double cpu_drift = 0.05;
 static const double launch_drift_seconds = 2e-6;
 static const size_t rows_to_learn_drift = 8;
-// Factors.
-static const double change_despite_other_count = 2;
-static const double notable_error_change = 2;
-static const double gross_error_change = 10;
+static const double change_despite_other_count = 2; // a factor
 
 // A pair whose times are to be judged.
 typedef struct timed {
@@ -71,38 +68,6 @@ static void judge_statuses(hx_arena *arena, pair *rows)
         strings_add(arena, &rows->notes, outcome_of(arena, rows->next));
     } else {
         rows->verdict = VERDICT_UNTIMED;
-    }
-}
-
-// The error of a sum in an order that changes from run to run is a matter of chance.
-static bool error_repeats(const stored_row *row)
-{
-    return !stored_is(row, "reproducible", "0") && !(stored_number(row, "distinct_results") > 1);
-}
-
-// Overrules the verdict on the times where the result got worse.
-static void judge_errors(const comparison *runs, pair *rows)
-{
-    hx_arena *arena = runs->arena;
-    if (!stored_is(rows->base, "status", stored_text(rows->next, "status"))) {
-        const bool worse = stored_is(rows->next, "status", "inexact");
-        rows->verdict = worse ? VERDICT_WRONG : rows->verdict;
-        strings_add(arena, &rows->notes,
-                    worse ? outcome_of(arena, rows->next) : "no longer inexact");
-        return;
-    }
-    const double before = stored_number(rows->base, "max_error");
-    const double after = stored_number(rows->next, "max_error");
-    const bool repeats = runs->same_inputs && error_repeats(rows->base) &&
-                         error_repeats(rows->next) && stored_is(rows->next, "status", "ok");
-    const double notable = repeats ? notable_error_change : gross_error_change;
-    if (after > notable * before || before > notable * after) {
-        strings_add(arena, &rows->notes,
-                    hx_format(arena, "max_error %s from %.3g to %.3g",
-                              after > before ? "grew" : "fell", before, after));
-    }
-    if (repeats && after > gross_error_change * before) {
-        rows->verdict = VERDICT_WRONG;
     }
 }
 
@@ -249,7 +214,7 @@ void comparison_judge(comparison *runs)
     for (size_t i = 0; i < runs->count; i++) {
         pair *rows = &runs->pairs[i];
         if (has_time(rows->base) && has_time(rows->next)) {
-            judge_errors(runs, rows);
+            pair_judge_errors(runs->arena, rows);
         } else {
             judge_statuses(runs->arena, rows);
         }

@@ -1,13 +1,16 @@
-// Pairs the rows of two runs by case, backend, device, variant and point.
+// Pairs the rows of two runs by case, backend, device, variant, input and point.
 #include "comparison.h"
 #include "driver/base/arena.h"
 #include "driver/base/lookup.h"
+#include "driver/results/input_facts.h"
+#include "inputs.h"
 
 #include <math.h>
 #include <string.h>
 
 // One run's rows of the case that is being matched.
 typedef struct side {
+    run_side which;
     const stored_case *study;
     const char *seed; // the run's, if the other run has another; else NULL
     strings devices;  // "BACKEND\nNAME"
@@ -25,13 +28,16 @@ static const char *seed_of(hx_arena *arena, const stored_run *run, const char *n
     return own[0] ? own : stored_fact(run, "seed");
 }
 
-static side side_of(hx_arena *arena, const stored_run *run, const stored_run *other,
-                    const char *name)
+static side side_of(const comparison *runs, const run_side which, const char *name)
 {
+    hx_arena *arena = runs->arena;
+    const stored_run *run = which == SIDE_BASE ? &runs->base : &runs->next;
+    const stored_run *other = which == SIDE_BASE ? &runs->next : &runs->base;
     static const stored_case absent = {0};
     const stored_case *study = stored_find(run, name);
     const char *seed = seed_of(arena, run, name);
-    side made = {.study = study ? study : &absent,
+    side made = {.which = which,
+                 .study = study ? study : &absent,
                  .seed = strcmp(seed, seed_of(arena, other, name)) != 0 ? seed : NULL};
     for (size_t i = 0; i < made.study->row_count; i++) {
         strings_intern(arena, &made.devices, device_of(arena, &made.study->rows[i]));
@@ -90,67 +96,105 @@ static const char *variant_key(hx_arena *arena, const stored_row *row)
     return isfinite(number) ? hx_format(arena, "%.17g", number) : stored_text(row, "variant");
 }
 
-static const char *key_of(hx_arena *arena, const side *own, const stored_row *row,
-                          const strings *parameters)
+// What tells the rows of one case apart.
+typedef struct criteria {
+    strings parameters;
+    strings input_columns; // the one that names a file, and then those that the file decides
+    const input_pairing *files;
+} criteria;
+
+// A run of 0.2.0 does not name them.
+static strings input_columns_of(const comparison *runs, const char *name)
 {
+    const char *key = hx_format(runs->arena, "%s.input_columns", name);
+    const char *columns = stored_fact(&runs->next, key);
+    columns = columns[0] ? columns : stored_fact(&runs->base, key);
+    const hx_case *study = runs->known ? catalog_lookup(runs->known, name) : NULL;
+    if (!columns[0] && study && study->input) {
+        columns = input_columns(runs->arena, study->input);
+    }
+    return strings_split(runs->arena, columns, ',');
+}
+
+static input_identity input_of(const criteria *by, const side *own, const stored_row *row)
+{
+    return inputs_identify(by->files, own->which, own->study->name,
+                           stored_text(row, by->input_columns.items[0]));
+}
+
+static const char *key_of(hx_arena *arena, const criteria *by, const side *own,
+                          const stored_row *row)
+{
+    const input_identity input = input_of(by, own, row);
     strings parts = {0};
     strings_add(arena, &parts,
                 own->partners.items[strings_find(&own->devices, device_of(arena, row))]);
     strings_add(arena, &parts, variant_key(arena, row));
-    for (size_t i = 0; i < parameters->count; i++) {
-        const char *name = parameters->items[i];
+    for (size_t i = 0; i < by->parameters.count; i++) {
+        const char *name = by->parameters.items[i];
         const bool repeats_seed =
             own->seed && strcmp(name, "seed") == 0 && stored_is(row, name, own->seed);
-        strings_add(arena, &parts, repeats_seed ? "" : stored_text(row, name));
+        if (strcmp(name, by->input_columns.items[0]) == 0) {
+            strings_add(arena, &parts, input.key);
+        } else if (!input.is_file || !strings_contain(&by->input_columns, name)) {
+            strings_add(arena, &parts, repeats_seed ? "" : stored_text(row, name));
+        }
     }
     return strings_join(arena, &parts, "\n");
 }
 
-static void add_pair(comparison *runs, const stored_row *base, const stored_row *next)
+static void add_pair(comparison *runs, const stored_row *base, const stored_row *next,
+                     const likeness input)
 {
     const double none = (double)NAN;
     runs->pairs = arena_grow(runs->arena, runs->pairs, runs->count, sizeof *runs->pairs);
-    runs->pairs[runs->count++] = (pair){base, next, VERDICT_SAME, {0}, none, none, none, none};
+    runs->pairs[runs->count++] =
+        (pair){base, next, input, VERDICT_SAME, {0}, none, none, none, none};
 }
 
-static void match_case(comparison *runs, const char *name)
+static void match_case(comparison *runs, const input_pairing *files, const char *name)
 {
     hx_arena *arena = runs->arena;
-    const side base = side_of(arena, &runs->base, &runs->next, name);
-    side next = side_of(arena, &runs->next, &runs->base, name);
+    const side base = side_of(runs, SIDE_BASE, name);
+    side next = side_of(runs, SIDE_NEW, name);
     pair_devices(&base, &next);
-    const strings parameters = shared_parameters(runs, base.study, next.study);
+    const criteria by = {shared_parameters(runs, base.study, next.study),
+                         input_columns_of(runs, name), files};
 
     strings keys = {0};
     for (size_t i = 0; i < next.study->row_count; i++) {
-        strings_add(arena, &keys, key_of(arena, &next, &next.study->rows[i], &parameters));
+        strings_add(arena, &keys, key_of(arena, &by, &next, &next.study->rows[i]));
     }
     lookup *unmatched = lookup_new(arena, &keys);
     bool *matched = hx_alloc(arena, keys.count, sizeof *matched);
+    const likeness unedited = base.seed ? OTHER_SEED : SAME_INPUT;
     for (size_t i = 0; i < base.study->row_count; i++) {
         const stored_row *row = &base.study->rows[i];
         size_t at = 0;
-        const bool found = lookup_take(unmatched, key_of(arena, &base, row, &parameters), &at);
-        add_pair(runs, row, found ? &next.study->rows[at] : NULL);
+        const bool found = lookup_take(unmatched, key_of(arena, &by, &base, row), &at);
+        add_pair(runs, row, found ? &next.study->rows[at] : NULL,
+                 input_of(&by, &base, row).edited ? EDITED_FILE : unedited);
         if (found) {
             matched[at] = true;
         }
     }
     for (size_t i = 0; i < keys.count; i++) {
         if (!matched[i]) {
-            add_pair(runs, NULL, &next.study->rows[i]);
+            add_pair(runs, NULL, &next.study->rows[i], unedited);
         }
     }
 }
 
 void comparison_match(comparison *runs)
 {
+    const input_pairing *files =
+        inputs_pair(runs->arena, &runs->base, &runs->next, &runs->differences);
     for (size_t i = 0; i < runs->base.case_count; i++) {
-        match_case(runs, runs->base.cases[i].name);
+        match_case(runs, files, runs->base.cases[i].name);
     }
     for (size_t i = 0; i < runs->next.case_count; i++) {
         if (!stored_find(&runs->base, runs->next.cases[i].name)) {
-            match_case(runs, runs->next.cases[i].name);
+            match_case(runs, files, runs->next.cases[i].name);
         }
     }
 }

@@ -10,6 +10,7 @@ static const double nanoseconds = 1e9;
 
 typedef struct writer {
     builder text;
+    bool medians_only;
     size_t entries;
     size_t families; // one for each row
     const stored_row *row;
@@ -50,6 +51,17 @@ static void begin_entry(writer *out, const char *aggregate, const double time)
     }
 }
 
+static void add_median(writer *out, const strings *metrics)
+{
+    begin_entry(out, "median", stored_number(out->row, "time_s") * nanoseconds);
+    add_number(&out->text, "items_per_second", stored_number(out->row, "rate"));
+    for (size_t i = 0; i < metrics->count; i++) {
+        add_number(&out->text, escape_json(out->text.arena, metrics->items[i]),
+                   stored_number(out->row, metrics->items[i]));
+    }
+    builder_add(&out->text, "}");
+}
+
 static void add_aggregates(writer *out, const strings *metrics)
 {
     const stored_row *row = out->row;
@@ -66,13 +78,7 @@ static void add_aggregates(writer *out, const strings *metrics)
 
     begin_entry(out, "mean", mean * nanoseconds);
     builder_add(&out->text, "}");
-    begin_entry(out, "median", stored_number(row, "time_s") * nanoseconds);
-    add_number(&out->text, "items_per_second", stored_number(row, "rate"));
-    for (size_t i = 0; i < metrics->count; i++) {
-        add_number(&out->text, escape_json(out->text.arena, metrics->items[i]),
-                   stored_number(row, metrics->items[i]));
-    }
-    builder_add(&out->text, "}");
+    add_median(out, metrics);
     begin_entry(out, "stddev", deviation * nanoseconds);
     builder_add(&out->text, "}");
     begin_entry(out, "cv", deviation / mean);
@@ -116,8 +122,12 @@ static void add_case(hx_arena *arena, writer *out, const stored_case *study, con
             out->text = (builder){.arena = scratch};
             out->name = name_of(scratch, study, out->row,
                                 device_label(scratch, study->table, &devices, devices.group_of[i]));
-            add_samples(out);
-            add_aggregates(out, &study->metrics);
+            if (out->medians_only) {
+                add_median(out, &study->metrics);
+            } else {
+                add_samples(out);
+                add_aggregates(out, &study->metrics);
+            }
             out->families++;
             document_append(&out->text, path);
             hx_arena_free(scratch);
@@ -125,9 +135,10 @@ static void add_case(hx_arena *arena, writer *out, const stored_case *study, con
     }
 }
 
-void page_save_json(hx_arena *arena, const stored_run *run, const char *path)
+static void save(hx_arena *arena, const stored_run *run, const char *name, const bool medians_only)
 {
-    writer out = {.text = {.arena = arena}};
+    const char *path = hx_format(arena, "%s/%s", run->folder, name);
+    writer out = {.text = {.arena = arena}, .medians_only = medians_only};
     document_add(&out.text,
                  "{\n  \"context\": {\n    \"date\": \"%s\",\n    \"executable\": \"harness\"",
                  escape_json(arena, stored_fact(run, "date")));
@@ -144,4 +155,12 @@ void page_save_json(hx_arena *arena, const stored_run *run, const char *path)
     out.text = (builder){.arena = arena};
     builder_add(&out.text, "\n  ]\n}\n");
     document_append(&out.text, path);
+}
+
+// A dashboard takes every entry for a time, and compares it with the first of that name in the run
+// before. So it gets no samples, which share a name, and no spreads, which change by chance.
+void page_save_json(hx_arena *arena, const stored_run *run)
+{
+    save(arena, run, "benchmark.json", true);
+    save(arena, run, "benchmark-samples.json", false);
 }

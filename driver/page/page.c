@@ -5,6 +5,7 @@
 #include "driver/cli/cli.h"
 #include "driver/report/advice.h"
 #include "driver/results/folder.h"
+#include "driver/results/input_facts.h"
 #include "parts.h"
 
 #include <fnmatch.h>
@@ -99,16 +100,16 @@ static void add_advice(builder *page, const hx_case *study, const hx_table *fact
     builder_add(page, "</div>\n");
 }
 
-static bool is_input_hash(const hx_table *facts, const size_t row)
+static bool is_about_a_file(const hx_table *facts, const size_t row)
 {
-    return fnmatch("input_sha256.*", hx_table_text(facts, row, "key"), 0) == 0;
+    return fnmatch(INPUT_FILE_KEYS, hx_table_text(facts, row, "key"), FNM_EXTMATCH) == 0;
 }
 
-static void add_facts(builder *page, const hx_table *facts, const bool hashes)
+static void add_facts(builder *page, const hx_table *facts, const bool of_files)
 {
     html_table_begin(page, table_columns(facts));
     for (size_t i = 0; i < hx_table_rows(facts); i++) {
-        if (is_input_hash(facts, i) == hashes) {
+        if (is_about_a_file(facts, i) == of_files) {
             builder_add(page, "<tr>");
             html_element(page, "td", "key", hx_table_text(facts, i, "key"));
             html_element(page, "td", "value", hx_table_text(facts, i, "value"));
@@ -124,7 +125,7 @@ static void add_provenance(builder *page, const hx_table *facts)
     add_facts(page, facts, false);
     size_t hashes = 0;
     for (size_t i = 0; i < hx_table_rows(facts); i++) {
-        hashes += is_input_hash(facts, i);
+        hashes += fnmatch("input_sha256.*", hx_table_text(facts, i, "key"), 0) == 0;
     }
     if (hashes) {
         document_add(page, "<details><summary>Input files (%zu)</summary>", hashes);
@@ -161,7 +162,7 @@ void page_write(hx_arena *arena, const catalog *known, const char *folder, const
     add_provenance(&page, run.facts);
     builder_add(&page, "</body>\n</html>\n");
     document_save(&page, hx_format(arena, "%s/report.html", folder));
-    page_save_json(arena, &run, hx_format(arena, "%s/benchmark.json", folder));
+    page_save_json(arena, &run);
 }
 
 int command_report(hx_arena *arena, const catalog *known, const request *asked)

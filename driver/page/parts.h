@@ -18,6 +18,7 @@ void page_add_figures(builder *page, const char *folder);
 void page_add_tables(builder *page, const catalog *known, const stored_run *run);
 void page_add_failures(builder *page, const stored_run *run);
 
-void page_save_json(hx_arena *arena, const stored_run *run, const char *path);
+// Writes benchmark.json and benchmark-samples.json.
+void page_save_json(hx_arena *arena, const stored_run *run);
 
 #endif

@@ -13,7 +13,9 @@ struct hx_point {
     uint64_t seed;
     strings values; // in the order of the case's parameters
     strings files;
-    strings variants; // those that its sweeps name; empty for all
+    const char **file_names; // what the rows call each of them
+    size_t first_file;       // the place of the first among the case's inputs
+    strings variants;        // those that its sweeps name; empty for all
 };
 
 // A copy that `prepare` may change, with an arena of its own under `parent`.

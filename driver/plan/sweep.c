@@ -184,6 +184,8 @@ static void add_for_files(expansion *job, const hx_point *pattern, const size_t 
     for (size_t first = 0, group; first < files->paths.count; first += group) {
         hx_point point = point_copy(job->arena, pattern);
         point.files = (strings){files->paths.items + first, files->paths.count - first};
+        point.file_names = files->names.items + first;
+        point.first_file = first;
         group = files_in_group(&point);
         if (group > point.files.count && first == 0) {
             hx_reject("%s: %s needs %zu files for this point, and --input has only %zu left",

@@ -5,6 +5,7 @@
 #include "driver/build_commit.h"
 #include "driver/build_config.h"
 #include "driver/user/user.h"
+#include "input_facts.h"
 #include "kernels.h"
 
 #include <archive.h>
@@ -71,11 +72,6 @@ static void add_devices(fact_list *facts, const plan *run)
     }
 }
 
-const char *provenance_input_key(hx_arena *arena, const char *path)
-{
-    return hx_format(arena, "input_sha256.%s", path);
-}
-
 // Returns the fingerprint with the files' contents added. Their paths may differ between machines.
 static uint64_t add_hashes(fact_list *facts, const char *kind, const strings *paths, uint64_t hash)
 {
@@ -100,27 +96,46 @@ static void add_users_code(fact_list *facts, const plan *run)
     facts_add(facts, "plan.code", hx_format(facts->arena, "%016" PRIx64, hash));
 }
 
-// A shard does not read the others' files, so an input counts by its size. Its name is in the rows.
+// The point with "*" for the name of its files, which depends on how their paths are spelled.
+static const char *label_without_files(hx_arena *arena, const hx_point *point)
+{
+    const hx_case *study = point->study;
+    strings values = {0};
+    for (size_t i = 0; i < point->values.count; i++) {
+        const bool names_files =
+            point->files.count && strcmp(study->parameters[i].name, study->input->parameter) == 0;
+        strings_add(arena, &values, names_files ? "*" : point->values.items[i]);
+    }
+    return point_label(arena, study, &values);
+}
+
+// No file is read before its turn, so here an input counts by its size. A shard never reads the
+// others' files, so between shards it counts by its name too.
 static void add_fingerprints(fact_list *facts, const plan *run)
 {
-    uint64_t inputs = 0;
+    uint64_t sizes = 0;
+    uint64_t names = 0;
     uint64_t rows = 0;
     for (const case_plan *part = run->cases; part < run->cases + run->case_count; part++) {
         for (size_t first = 0, end; first < part->job_count; first = end) {
             hx_arena *scratch = hx_arena_new(facts->arena);
             const hx_point *point = part->jobs[first].point;
-            rows = facts_hash(rows, point_label(scratch, part->study, &point->values));
+            rows = facts_hash(rows, label_without_files(scratch, point));
             end = plan_point_end(part, first);
             for (size_t i = first; i < end; i++) {
                 rows = facts_hash(rows, part->jobs[i].row->variant->name);
             }
             for (size_t i = 0; i < point->files.count; i++) {
-                inputs = hx_random(inputs, host_file_bytes(point->files.items[i]));
+                sizes = hx_random(sizes, host_file_bytes(point->files.items[i]));
+                names = facts_hash(names, basename(point->file_names[i]));
             }
             hx_arena_free(scratch);
         }
     }
-    facts_add(facts, "plan.inputs", hx_format(facts->arena, "%016" PRIx64, inputs));
+    facts_add(facts, "plan.inputs", hx_format(facts->arena, "%016" PRIx64, sizes));
+    if (run->asked->shard.count) {
+        facts_add(facts, "plan.names", hx_format(facts->arena, "%016" PRIx64, names));
+    }
     facts_add(facts, "plan.rows", hx_format(facts->arena, "%016" PRIx64, rows));
 }
 
@@ -165,6 +180,11 @@ fact_list provenance_of(hx_arena *arena, const plan *run)
         const char *name = run->cases[i].study->name;
         add_origin(facts, run, hx_format(arena, "%s.", name));
         facts_add(facts, hx_format(arena, "%s.kernels", name), kernels_fingerprint(arena, name));
+        const hx_input *input = run->cases[i].study->input;
+        if (input) {
+            facts_add(facts, hx_format(arena, "%s.input_columns", name),
+                      input_columns(arena, input));
+        }
     }
     add_plan(facts, run);
     return all;

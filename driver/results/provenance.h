@@ -9,7 +9,5 @@
 const char *provenance_version(hx_arena *arena);
 // All that is known before anything runs, for a plan that still has every job.
 fact_list provenance_of(hx_arena *arena, const plan *run);
-// The key of an input's hash.
-const char *provenance_input_key(hx_arena *arena, const char *path);
 
 #endif

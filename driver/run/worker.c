@@ -3,7 +3,7 @@
 
 #include "driver/base/error.h"
 #include "driver/base/host.h"
-#include "driver/results/provenance.h"
+#include "driver/results/input_facts.h"
 #include "message.h"
 #include "trial.h"
 
@@ -51,8 +51,11 @@ static void send_hashes(void *argument)
     for (size_t i = 0; i < self->point.files.count; i++) {
         const char *path = self->point.files.items[i];
         if (!self->refused || host_file_bytes(path) <= hashed_if_refused_bytes) {
-            const char *fields[] = {provenance_input_key(arena, path), host_sha256(arena, path)};
-            message_send(self->pipe, MESSAGE_FACT, &(strings){fields, HX_COUNT(fields)});
+            const fact_list facts = input_facts_of(arena, &self->point, i);
+            for (size_t k = 0; k < facts.keys.count; k++) {
+                const char *fields[] = {facts.keys.items[k], facts.values.items[k]};
+                message_send(self->pipe, MESSAGE_FACT, &(strings){fields, HX_COUNT(fields)});
+            }
         }
     }
 }

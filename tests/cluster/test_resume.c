@@ -108,6 +108,47 @@ static void any_other_folder_is_refused_unchanged(void **state)
     }
 }
 
+// Each pair is the inputs of the first sitting and of the second. b/m.mtx is cut after one row.
+static void an_input_is_known_by_its_contents(void **state)
+{
+    (void)state;
+    static const char *const spellings[][3] = {
+        {"--input b/m.mtx", "--input \"$PWD/a/../b/m.mtx\"", "m m "},
+        {"--input b/m.mtx", "--input link.mtx", "m m "},
+        {"--input b", "--input ./b/m.mtx", "m m "},
+        {"--input a/m.mtx --input b/m.mtx", "--input ./a/m.mtx --input there//m.mtx",
+         "a/m.mtx b/m.mtx a/m.mtx b/m.mtx "},
+    };
+    for (size_t i = 0; i < HX_COUNT(spellings); i++) {
+        scene_begin();
+        scene_expect(
+            hx_format(test_arena(),
+                      "matrix a/m.mtx 1; matrix b/m.mtx 2; ln -s b/m.mtx link.mtx\n"
+                      "ln -s b there; products --set type=f64 --set op=aa,aat %s --out run\n"
+                      "truncate -s -9 run/spgemm.csv; cp -R run before; matrix b/m.mtx 3",
+                      spellings[i][0]),
+            0, "");
+        const char *again =
+            hx_format(test_arena(), "products --set type=f64 --set op=aa,aat %s --resume --out run",
+                      spellings[i][1]);
+        scene_expect(again, 2, "differ in the contents of ");
+        scene_expect("diff -r before run >&2 && matrix b/m.mtx 2", 0, "");
+        scene_expect(again, 0, "rows are finished");
+        assert_string_equal(scene_cells("run/spgemm.csv", "matrix"), spellings[i][2]);
+    }
+}
+
+static void a_file_that_is_given_twice_is_resumed(void **state)
+{
+    (void)state;
+    scene_begin();
+    scene_expect(
+        "matrix a.mtx; matrix b.mtx 3\n"
+        "plan() { products --set op=ab --input a.mtx --resume --out run --input \"$1\"; }\n"
+        "plan a.mtx && plan a.mtx && plan b.mtx",
+        2, "1 of its 1 rows are finished");
+}
+
 static void a_live_run_keeps_its_folder(void **state)
 {
     (void)state;
@@ -128,6 +169,8 @@ int main(void)
         cmocka_unit_test(a_finished_run_keeps_its_files_and_its_status),
         cmocka_unit_test(an_earlier_case_can_be_completed_after_a_later_one),
         cmocka_unit_test(any_other_folder_is_refused_unchanged),
+        cmocka_unit_test(an_input_is_known_by_its_contents),
+        cmocka_unit_test(a_file_that_is_given_twice_is_resumed),
         cmocka_unit_test(a_live_run_keeps_its_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -56,6 +56,23 @@ static void the_deal_follows_sizes_and_not_the_place(void **state)
     assert_string_equal(scene_cells("merged/spgemm.csv", "matrix"), "a b c d e ");
 }
 
+// Each file has two points, which go to different shards.
+static void an_input_is_known_by_its_contents(void **state)
+{
+    (void)state;
+    scene_begin();
+    scene_expect(
+        "set -e; matrix a/m.mtx 1; matrix b/m.mtx 2; mkdir copy edited\n"
+        "cp -R a b copy; matrix edited/a/m.mtx 3; matrix edited/b/m.mtx 4\n"
+        "part() { products --set op=aa,aat --input $1/a/m.mtx --input $1/b/m.mtx "
+        "--shard $2/4 --out $3; }\n"
+        "for i in 1 2 3; do part . $i s$i; done; part copy 4 same; part edited 4 other\n" MERGE
+        "s1 s2 s3 same --out merged; part . 4 s4\n" MERGE "s1 s2 s3 s4 --out plain\n"
+        "\"$HARNESS\" compare plain merged --threshold 1000",
+        0, "merged 4 rows");
+    scene_expect(MERGE "s1 s2 s3 other", 2, "differ in the contents of edited/");
+}
+
 static void shards_on_twin_cards_merge(void **state)
 {
     (void)state;
@@ -107,6 +124,7 @@ static void shards_of_other_plans_are_refused(void **state)
         {"second; sed -i 's/^plan.devices,/&x/' s2/run.csv", "the devices"},
         {"second; sed -i 's/^spgemm.kernels,/&0/' s2/run.csv", "the sources of a case's kernels"},
         {"second; sed -i '1s/nnz_a/nnz/' s2/spgemm.csv", "the columns of spgemm.csv"},
+        {"mv in/a.mtx in/b.mtx; second; mv in/b.mtx in/a.mtx", "the names of the input files"},
         {"matrix in/a.mtx 22; second", "the number or sizes of the input files"},
     };
     scene_begin();
@@ -188,6 +206,7 @@ int main(void)
         cmocka_unit_test(merged_shards_are_one_run),
         cmocka_unit_test(empty_shards_merge_and_the_result_can_be_drawn),
         cmocka_unit_test(the_deal_follows_sizes_and_not_the_place),
+        cmocka_unit_test(an_input_is_known_by_its_contents),
         cmocka_unit_test(shards_on_twin_cards_merge),
         cmocka_unit_test(merge_names_every_fault_and_writes_nothing),
         cmocka_unit_test(shards_of_other_plans_are_refused),

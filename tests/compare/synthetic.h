@@ -12,6 +12,7 @@ typedef struct toy_row {
     const char *status;  // "ok"
     const char *detail;
     const char *max_error;
+    const char *total_error;
     const char *reproducible;
     const char *flags;
     double seconds; // 1 ms

@@ -54,6 +54,21 @@ static void each_change_of_a_row_has_its_verdict(void **state)
         {{.max_error = "1e-7"}, {.max_error = "1e-3"}, 1, "1 wrong"},
         {{.max_error = "0"}, {.max_error = "1e-9"}, 1, "1 wrong"},
         {{.max_error = "1e-9"}, {.max_error = "1e-7", .reproducible = "0"}, 0, "max_error grew"},
+        {{.max_error = "7.6e-5", .reproducible = "0"},
+         {.max_error = "0.5", .reproducible = "0"},
+         1,
+         "1 wrong"},
+        {{.max_error = "1e-7"}, {.max_error = "1e-3", .reproducible = "0"}, 1, "1 wrong"},
+        {{.max_error = "2e-4"}, {.max_error = "0.05", .reproducible = "0"}, 1, "1 wrong"},
+        {{.max_error = "0"}, {.max_error = "2e-5", .reproducible = "0"}, 0, "max_error grew"},
+        {{.max_error = "1e-6"}, {.max_error = "3e-4", .reproducible = "0"}, 0, "max_error grew"},
+        {{.max_error = "1e-4", .status = "inexact"},
+         {.max_error = "0.5", .status = "inexact"},
+         0,
+         "max_error grew"},
+        {{.total_error = "1e-7"}, {.total_error = "2e-6"}, 1, "total_error grew"},
+        {{.total_error = "7.6e-5"}, {.total_error = "0.5", .reproducible = "0"}, 1, "1 wrong"},
+        {{0}, {.total_error = "0.5"}, 0, "2 same"},
     };
     for (size_t i = 0; i < HX_COUNT(changes); i++) {
         toy_row base[] = {changes[i].base, {.variant = "steady"}, {0}};
@@ -122,9 +137,33 @@ static void differences_between_the_runs_are_named(void **state)
     expect(&run, 0, "1 same");
     assert_contains(run.out, "the device differs: device.cuda:0 was Toy GPU, and is Other GPU");
     assert_contains(run.out, "the driver differs: driver.cuda:0 was 13.0, and is 14.0");
-    assert_contains(run.out, "the inputs differ: input_sha256.m.mtx was aa, and is bb");
+    assert_contains(run.out, "the inputs differ: /x/m.mtx was edited");
     assert_contains(run.out, "the inputs differ: seed was 1, and is 2");
     assert_contains(run.out, "NEW did not run to its end");
+}
+
+static void errors_are_judged_on_the_same_data(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *facts;
+        toy_row next;
+        int status;
+    } changes[] = {
+        {"seed,2\n", {"a", "m", .max_error = "1e-5"}, 0},
+        {"seed,2\n", {"a", "m", .max_error = "0.5"}, 1},
+        {"seed,2\n", {"a", "m", .total_error = "0.5"}, 0},
+        {"toy.input.1,bb m\n", {"a", "m", .max_error = "0.5"}, 0},
+        {"toy.input.2,bb k\ntoy.input_path.2,k.mtx\n", {"a", "m", .max_error = "1e-5"}, 1},
+    };
+    const char *file = "toy.input_columns,n\ntoy.input.1,aa m\ntoy.input_path.1,m.mtx\n";
+    const char *base =
+        toy_run(1, NULL, file, TOY_ROWS({"a", "m", .max_error = "1e-7", .total_error = "1e-7"}));
+    for (size_t i = 0; i < HX_COUNT(changes); i++) {
+        const char *facts = hx_format(test_arena(), "%s%s", changes[i].facts, file);
+        const test_run run = compare(base, toy_run(2, NULL, facts, TOY_ROWS(changes[i].next)), "");
+        expect(&run, changes[i].status, "_error grew");
+    }
 }
 
 static void markdown_and_junit_keep_names_as_text(void **state)
@@ -200,6 +239,7 @@ int main(void)
         cmocka_unit_test(more_rows_need_a_clearer_change),
         cmocka_unit_test(a_cpu_device_is_allowed_more_drift),
         cmocka_unit_test(differences_between_the_runs_are_named),
+        cmocka_unit_test(errors_are_judged_on_the_same_data),
         cmocka_unit_test(markdown_and_junit_keep_names_as_text),
         cmocka_unit_test(damaged_folders_are_refused_with_the_cause),
         cmocka_unit_test(real_runs_are_matched),

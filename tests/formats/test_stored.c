@@ -69,8 +69,9 @@ static void a_run_of_each_format_opens_whole(void **state)
         const char *count = hx_format(test_arena(), "%zu rows", rows);
         assert_contains(run.out, count);
         assert_contains(file_of(folder, "report.html"), count);
-        assert_int_equal(count_in(file_of(folder, "benchmark.json"), "\"repetition_index\""),
-                         count_in(file_of(folder, "samples.csv"), "\n") - 1);
+        assert_int_equal(
+            count_in(file_of(folder, "benchmark-samples.json"), "\"repetition_index\""),
+            count_in(file_of(folder, "samples.csv"), "\n") - 1);
     }
 }
 
@@ -176,7 +177,7 @@ static const char *outputs(const char *setting, const char *folder)
     const test_run run = test_shell("grid=$PWD/tests/fuzz/inputs/cube/good-plain && cd '%s' && "
                                     "export %s && \"$HARNESS\" report . && "
                                     "\"$HARNESS\" compare . . && \"$HARNESS\" inspect \"$grid\" && "
-                                    "cat benchmark.json plots/*.svg",
+                                    "cat benchmark*.json plots/*.svg",
                                     folder, setting);
     assert_status(&run, 0);
     assert_contains(run.out, "</svg>");

@@ -90,6 +90,25 @@ static void the_json_parses_and_its_aggregates_are_right(void **state)
         "assert [r['aggregate_name'] for r in rows[5:]] == ['mean', 'median', 'stddev', 'cv']\n"
         "assert all(math.isclose(r['real_time'], w) for r, w in zip(rows[5:], wanted))\n"
         "assert rows[6]['max_error'] == 0.5 and rows[6]['items_per_second'] == 1e6\n");
+    const test_run run = test_shell("python3 '%s' '%s/benchmark-samples.json'", script, folder);
+    assert_status(&run, 0);
+}
+
+// github-action-benchmark compares each entry's real_time with that of the first of its name.
+static void a_dashboard_gets_one_median_for_each_row(void **state)
+{
+    (void)state;
+    const char *folder = toy_run(1, NULL, NULL,
+                                 TOY_ROWS({"a", .max_error = "0.5", .noise = 1},
+                                          {"a", "2", .seconds = 4e-3}, {"b", .status = "crashed"}));
+    report(folder, "benchmark.json");
+    const char *script = test_file(
+        "check.py", "import json, sys\n"
+                    "rows = json.load(open(sys.argv[1], encoding='utf-8'))['benchmarks']\n"
+                    "assert [(r['name'], r['real_time']) for r in rows] == [\n"
+                    "    ('toy/a/cuda/n:1/manual_time_median', 1e6), "
+                    "('toy/a/cuda/n:2/manual_time_median', 4e6)]\n"
+                    "assert rows[0]['max_error'] == 0.5\n");
     const test_run run = test_shell("python3 '%s' '%s/benchmark.json'", script, folder);
     assert_status(&run, 0);
 }
@@ -113,6 +132,7 @@ int main(void)
         cmocka_unit_test(sections_come_in_order_with_their_content),
         cmocka_unit_test(names_stay_text),
         cmocka_unit_test(the_json_parses_and_its_aggregates_are_right),
+        cmocka_unit_test(a_dashboard_gets_one_median_for_each_row),
         cmocka_unit_test(a_real_run_gets_advice_and_figures),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
