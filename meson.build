@@ -26,6 +26,7 @@ program_deps = host_deps + [benchmark_dep, cc.find_library('archive'), cc.find_l
                             dependency('dl')]
 
 data_dir = get_option('datadir') / 'harness'
+doc_dir = get_option('datadir') / 'doc/harness'
 module_dir = get_option('libdir') / 'harness'
 pkg_config_dir = get_option('libdir') / 'pkgconfig'
 
@@ -36,6 +37,7 @@ to_source = run_command('realpath', '--relative-to', meson.project_build_root(),
 routes = {}
 foreach name, ends : {
   'BIN_TO_DATA': [get_option('bindir'), data_dir],
+  'BIN_TO_DOCS': [get_option('bindir'), doc_dir],
   'BIN_TO_MODULES': [get_option('bindir'), module_dir],
   'BIN_TO_PKG_CONFIG': [get_option('bindir'), pkg_config_dir],
   'PKG_CONFIG_TO_DATA': [pkg_config_dir, data_dir],

@@ -30,7 +30,7 @@ config.set_quoted('BUILD_BENCHMARK_VERSION', benchmark_dep.version())
 config.set_quoted('BUILD_COMPILER', '@0@ @1@ -O@2@ -ffp-contract=off'.format(
     cc.get_id(), cc.version(), get_option('optimization')))
 config.set_quoted('BUILD_TO_SOURCE', to_source)
-foreach name : ['BIN_TO_DATA', 'BIN_TO_MODULES', 'BIN_TO_PKG_CONFIG']
+foreach name : ['BIN_TO_DATA', 'BIN_TO_DOCS', 'BIN_TO_MODULES', 'BIN_TO_PKG_CONFIG']
   config.set_quoted(name, routes[name])
 endforeach
 configure_file(output: 'build_config.h', configuration: config)

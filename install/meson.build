@@ -1,6 +1,5 @@
 # What is installed beside the program and its modules: see docs/install.md.
 root = meson.project_source_root()
-doc_dir = get_option('datadir') / 'doc/harness'
 
 # Whole folders, so that no new kernel, header or script can be forgotten. The C stays, because a
 # recommendation leads to a kernel, and whoever takes that needs the code that launches it.

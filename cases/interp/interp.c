@@ -38,7 +38,7 @@ static const char *const quick_sweeps[] = {"grid=64,32,16", "field=coulomb grid=
 
 static const char *const full_sweeps[] = {
     "grid=64,256 order=random,ordered n=2^24",
-    "grid=16,32,128 n=2^18 variant=hardware,model8,buffer,tetrahedral,tricubic",
+    "grid=16,32,128 n=2^18 variant=hardware,model8,buffer,packed,tetrahedral,tricubic",
     "order=walk variant=hardware,buffer,packed",
     "channels=1 variant=hardware,buffer,packed",
     "field=coulomb grid=100 boundary=clamp",

@@ -66,6 +66,19 @@ const char *install_data_path(hx_arena *arena, const char *relative)
                      relative);
 }
 
+const char *install_doc_path(hx_arena *arena, const char *relative)
+{
+    const char *path =
+        hx_format(arena, "%s/%s", from_program(arena, BUILD_TO_SOURCE, BIN_TO_DOCS), relative);
+    char absolute[PATH_MAX];
+    char from_here[PATH_MAX];
+    if (!realpath(path, absolute)) {
+        return path; // a package may leave the documentation out
+    }
+    const bool here = realpath(relative, from_here) && strcmp(from_here, absolute) == 0;
+    return here ? relative : hx_format(arena, "%s", absolute);
+}
+
 const void *hx_module_symbol(const char *module, const char *symbol)
 {
     char path[2 * PATH_MAX];

@@ -14,5 +14,8 @@ const char *install_pkg_config_folder(hx_arena *arena);
 // An absolute path under the folder that holds cases/, backends/ and plots/. The environment
 // variable HARNESS_DATA names another such folder.
 const char *install_data_path(hx_arena *arena, const char *relative);
+// For a message: the path of a page such as docs/manual.md, which is absolute unless the current
+// folder holds it.
+const char *install_doc_path(hx_arena *arena, const char *relative);
 
 #endif

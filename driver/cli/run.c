@@ -5,6 +5,7 @@
 #include "driver/base/error.h"
 #include "driver/cluster/resume.h"
 #include "driver/cluster/shard.h"
+#include "driver/report/advice_csv.h"
 #include "driver/report/plot.h"
 #include "driver/report/summary.h"
 #include "driver/results/loaded.h"
@@ -117,6 +118,7 @@ int run_into_folder(hx_arena *arena, const catalog *known, const request *asked,
     child_catch_interrupts();
     const tally totals = run_cases(&run, earlier, &folder);
     folder_fact(&folder, "complete", totals.interrupted ? "0" : "1");
+    advice_csv_update(known, folder.path);
     printf("\nCSV:   %s\n", folder.path);
     if (totals.interrupted) {
         fprintf(stderr,

@@ -2,6 +2,7 @@
 #include "driver/base/error.h"
 #include "driver/base/host.h"
 #include "driver/cli/cli.h"
+#include "driver/report/advice_csv.h"
 #include "driver/report/summary.h"
 #include "driver/results/folder.h"
 #include "gather.h"
@@ -139,6 +140,7 @@ int command_merge(hx_arena *arena, const catalog *known, const request *asked)
     }
     ledger_write_rows(&whole);
     ledger_write_facts(&whole); // last, so that a merge that was cut short is no run
+    advice_csv_update(known, whole.folder);
 
     const bool timed = summarise(known, &whole, set.count);
     return timed && !asked->no_plots && plot_and_report(arena, whole.folder).failed ? EXIT_WRONG

@@ -135,7 +135,7 @@ static void record_sitting(hx_arena *arena, ledger *book, const fact_list *facts
 static bool never_began(hx_arena *arena, const ledger *book)
 {
     const strings names = host_list(arena, book->folder);
-    const strings first_files = strings_split(arena, "run.csv,samples.csv,outputs", ',');
+    const strings first_files = strings_split(arena, "run.csv,samples.csv,advice.csv,outputs", ',');
     for (size_t i = 0; i < names.count; i++) {
         if (!strings_contain(&first_files, names.items[i])) {
             return false;

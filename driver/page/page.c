@@ -4,6 +4,7 @@
 #include "driver/base/error.h"
 #include "driver/cli/cli.h"
 #include "driver/report/advice.h"
+#include "driver/report/advice_csv.h"
 #include "driver/results/folder.h"
 #include "driver/results/input_facts.h"
 #include "parts.h"
@@ -137,6 +138,7 @@ static void add_provenance(builder *page, const hx_table *facts)
 void page_write(hx_arena *arena, const catalog *known, const char *folder, const demands *wanted)
 {
     const stored_run run = stored_read(arena, folder);
+    advice_csv_write(known, &run, wanted);
     const char *claims = hx_format(arena, "%s/claims.csv", folder);
     const bool has_claims = access(claims, F_OK) == 0;
     builder page = {.arena = arena};

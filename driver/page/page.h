@@ -5,8 +5,8 @@
 #include "driver/plan/catalog.h"
 #include "driver/report/demands.h"
 
-// Writes report.html and benchmark.json into the run's folder, drawing its figures if it has none.
-// Cases that `known` lacks get their tables, but no recommendation.
+// Writes advice.csv, report.html and benchmark.json into the run's folder, drawing its figures if
+// it has none. Cases that `known` lacks get their tables, but no recommendation.
 void page_write(hx_arena *arena, const catalog *known, const char *folder, const demands *wanted);
 
 #endif

@@ -14,7 +14,7 @@ void module_check_name(const char *context, const char *name)
     if (!name[0] || name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_")] != '\0') {
         hx_reject("%s: a case's name has only lower-case letters, digits and _", context);
     }
-    static const char *const files[] = {"run", "samples", "claims"};
+    static const char *const files[] = {"run", "samples", "claims", "advice"};
     for (size_t i = 0; i < HX_COUNT(files); i++) {
         if (strcmp(name, files[i]) == 0) {
             hx_reject("%s: the name is taken, by a run's own %s.csv", context, name);

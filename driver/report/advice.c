@@ -1,414 +1,291 @@
-// Picks the fastest acceptable variant at each point, and says in a sentence what to use.
+// Says what to use and what it costs, in a few lines however many points and variants there are.
 #include "advice.h"
 
+#include "document.h"
 #include "driver/base/case_files.h"
-#include "driver/base/map.h"
-#include "driver/query/ini.h"
-#include "driver/query/query.h"
+#include "driver/base/install.h"
 #include "driver/results/folder.h"
-#include "driver/results/records.h"
-#include "driver/user/user.h"
-#include "groups.h"
+#include "places.h"
+#include "reasons.h"
 
 #include <math.h>
 #include <string.h>
-#include <unistd.h>
 
-#define ADVICE_KEYS "candidates,max_error,memory,reproducible,conversion"
-#define NO_ROW SIZE_MAX
-#define MOST_RUNNERS_UP 8U
+enum {
+    MOST_LOCAL_PICKS = 4,
+    MOST_KERNELS_NAMED = 8,
+};
 
-// Rates closer than this are a tie even when their quartiles do not overlap, as runs differ by
-// more.
-static const double smallest_difference = 1.03;
-
-// What is known of a variant over the points where it is the fastest, or tied with that.
-typedef struct standing {
-    size_t points;
-    size_t rivalled;   // those of them where there was another candidate
-    double logarithms; // of its lead over the best other one
-    double error;      // the largest
-    double memory;
-    double uses; // after which its conversion has paid, at the worst point
-    strings rivals;
-    strings tied;
-    size_t others;    // the remaining points at which it is acceptable
-    double shortfall; // the logarithms of the fastest one's lead there
-    const char *file; // of a user's kernel, or NULL
-    size_t faults;    // rows that failed, crashed or timed out, other than for a bad input
-} standing;
-
-typedef struct adviser {
-    hx_arena *arena;
-    const hx_case *study;
-    const hx_table *rows;
-    const ini_section *rules;
-    map *bad_inputs; // the details of failures that were the input's fault
-    double budget;   // NaN for none
-    bool reproducible;
-    size_t points;      // that have a candidate, whatever its error
-    size_t unmet;       // those where none is acceptable
-    double least_error; // the budget that would leave no point unmet
-    strings names;      // of the variants
-    standing *standings;
-} adviser;
-
-static double rule_value(const adviser *self, const char *key, const size_t row)
+static const variant_facts *picked(const assessment *all, const pick *chosen)
 {
-    const char *expression = ini_value(self->rules, key, NULL);
-    return expression ? query_evaluate(self->arena, self->rows, row, expression).number
-                      : (double)NAN;
+    return variant_of(all, chosen->pairs[0].row);
 }
 
-static double error_of(const adviser *self, const size_t row)
+// A built-in variant is more than one kernel, and its case's page says which.
+static const char *where_to_read(const assessment *all, const variant_facts *own)
 {
-    return hx_table_number(self->rows, row, "max_error");
-}
-
-static bool rule_holds(const adviser *self, const char *key, const size_t row)
-{
-    return query_matches(self->arena, self->rows, row, ini_value(self->rules, key, ""));
-}
-
-static standing *standing_of(const adviser *self, const size_t row)
-{
-    return &self->standings[strings_find(&self->names, hx_table_text(self->rows, row, "variant"))];
-}
-
-// A race or an overrun shows at some points only, and nothing else vouches for a user's kernel.
-static bool is_distrusted(const standing *own)
-{
-    return own->file && own->faults;
-}
-
-static bool is_candidate(const adviser *self, const size_t row)
-{
-    return hx_table_is(self->rows, row, "status", "ok") && !is_distrusted(standing_of(self, row)) &&
-           rule_holds(self, "candidates", row);
-}
-
-static bool is_acceptable(const adviser *self, const size_t row)
-{
-    return is_candidate(self, row) && !(error_of(self, row) > self->budget) &&
-           (!self->reproducible || rule_holds(self, "reproducible", row));
-}
-
-// Work of no items, such as an empty product, is compared by its time.
-static double rate_at(const adviser *self, const size_t row, const char *time)
-{
-    const double items =
-        hx_table_number(self->rows, row, "rate") * hx_table_number(self->rows, row, "time_s");
-    return (items > 0 ? items : 1) / hx_table_number(self->rows, row, time);
-}
-
-static bool beats(const adviser *self, const size_t row, const size_t other)
-{
-    return rate_at(self, row, "time_q3_s") > rate_at(self, other, "time_q1_s") &&
-           rate_at(self, row, "time_s") > smallest_difference * rate_at(self, other, "time_s");
-}
-
-// The point's fastest acceptable row other than `except`, or NO_ROW.
-static size_t fastest(const adviser *self, const item_group *point, const size_t except)
-{
-    size_t best = NO_ROW;
-    for (size_t i = 0; i < point->count; i++) {
-        const size_t row = point->members[i];
-        if (row != except && is_acceptable(self, row) &&
-            (best == NO_ROW || rate_at(self, row, "time_s") > rate_at(self, best, "time_s"))) {
-            best = row;
-        }
+    const char *name = all->study->name;
+    if (own->users) {
+        return own->file;
     }
-    return best;
-}
-
-static void credit(adviser *self, const size_t row, const size_t rival)
-{
-    standing *own = standing_of(self, row);
-    own->error = fmax(own->points ? own->error : (double)NAN, error_of(self, row));
-    own->memory = fmax(own->points ? own->memory : (double)NAN, rule_value(self, "memory", row));
-    own->points++;
-    if (rival == NO_ROW) {
-        return;
+    if (!case_folder(name)) {
+        return install_doc_path(all->arena, hx_format(all->arena, "docs/cases/%s.md", name));
     }
-    const double lead = rate_at(self, row, "time_s") / rate_at(self, rival, "time_s");
-    const char *name = hx_table_text(self->rows, rival, "variant");
-    own->rivalled++;
-    own->logarithms += log(lead);
-    strings_intern(self->arena, &own->rivals, name);
-    if (beats(self, row, rival)) {
-        const double saved = hx_table_number(self->rows, row, "time_s") * (lead - 1);
-        own->uses = fmax(own->uses, ceil(rule_value(self, "conversion", row) / saved));
-    } else {
-        strings_intern(self->arena, &own->tied, name);
-    }
-}
-
-static void judge_point(adviser *self, const item_group *point)
-{
-    const size_t best = fastest(self, point, NO_ROW);
-    const size_t second = fastest(self, point, best);
-    bool any = false;
-    double least = (double)NAN;
-    for (size_t i = 0; i < point->count; i++) {
-        const size_t row = point->members[i];
-        if (is_candidate(self, row)) {
-            any = true;
-            least = fmin(least, error_of(self, row));
-        }
-        if (best == NO_ROW || !is_acceptable(self, row)) {
-            continue;
-        }
-        if (beats(self, best, row)) {
-            standing *own = standing_of(self, row);
-            own->others++;
-            own->shortfall += log(rate_at(self, best, "time_s") / rate_at(self, row, "time_s"));
-        } else {
-            credit(self, row, row == best ? second : best);
-        }
-    }
-    self->points += any;
-    if (any && best == NO_ROW) {
-        self->unmet++;
-        self->least_error = fmax(self->least_error, least);
-    }
-}
-
-// NULL for a user's kernel, which a later command does not know at all.
-static const hx_variant *own_variant(const hx_case *study, const char *name)
-{
-    for (const hx_variant *variant = study->variants; variant->name; variant++) {
-        if (strcmp(variant->name, name) == 0) {
-            return user_owns(variant) ? NULL : variant;
+    for (const hx_variant *variant = all->study->variants; variant->name; variant++) {
+        if (variant->source && strcmp(variant->name, own->name) == 0) {
+            return case_kernel_shown(all->arena, name, variant->source);
         }
     }
     return NULL;
 }
 
-static void find_faults(const adviser *self, const item_group *point)
+static const char *title_of(const assessment *all, const variant_facts *own)
 {
-    bool prepared = false;
-    for (size_t i = 0; i < point->count; i++) {
-        prepared = prepared || hx_table_number(self->rows, point->members[i], "time_s") > 0;
+    const char *path = where_to_read(all, own);
+    return path ? hx_format(all->arena, "%s (%s)", own->name, path) : own->name;
+}
+
+static const char *up_to(const pick *chosen, const double value)
+{
+    return chosen->count > 1 && value > 0 ? "up to " : "";
+}
+
+static void add_error(builder *text, const assessment *all, const pick *chosen)
+{
+    const double error = pick_largest(all, chosen, all->error_column);
+    const double own = pick_largest(all, chosen, OWN_ERROR);
+    if (!isnan(error)) {
+        document_add(text, "; error %s%.2g", up_to(chosen, error), error);
     }
-    for (size_t i = 0; i < point->count; i++) {
-        const size_t row = point->members[i];
-        standing *own = standing_of(self, row);
-        const char *file = hx_table_text(self->rows, row, USER_FILE_COLUMN);
-        if (file[0] && !own_variant(self->study, hx_table_text(self->rows, row, "variant"))) {
-            own->file = file;
+    if (2 * own < error) {
+        document_add(text, " (its own %.2g)", own);
+    } else if (isnan(error) && !isnan(own)) {
+        document_add(text, "; total error unknown, its own %s%.2g", up_to(chosen, own), own);
+    }
+}
+
+static void add_memory(builder *text, const assessment *all, const pick *chosen)
+{
+    double bytes = 0;
+    for (size_t i = 0; i < chosen->count; i++) {
+        bytes = fmax(bytes, rules_value(all->rules, "memory", chosen->pairs[i].row));
+    }
+    if (bytes > 0) {
+        const bool large = bytes >= 999.5e6;
+        document_add(text, "; memory %s%.3g %s", up_to(chosen, bytes), bytes / (large ? 1e9 : 1e6),
+                     large ? "GB" : "MB");
+    }
+}
+
+static void add_conversion(builder *text, const assessment *all, const pick *chosen)
+{
+    double uses = 0;
+    bool always = true;
+    for (const row_pair *pair = chosen->pairs; pair < chosen->pairs + chosen->count; pair++) {
+        if (!pick_beats(all, *pair)) {
+            always = false;
+            continue;
         }
-        own->faults +=
-            table_row_went_wrong(self->rows, row) &&
-            (prepared || !*map_at(self->bad_inputs, hx_table_text(self->rows, row, "detail")));
+        const double lead = pick_rate(all, pair->row) / pick_rate(all, pair->rival);
+        const double saved = hx_table_number(all->rows, pair->row, "time_s") * (lead - 1);
+        uses = fmax(uses, ceil(rules_value(all->rules, "conversion", pair->row) / saved));
+    }
+    if (uses > 0) {
+        document_add(text, "; its conversion pays after %s%.0f use%s%s", up_to(chosen, uses - 1),
+                     uses, uses > 1 ? "s" : "", always ? "" : " where it leads");
     }
 }
 
-static void judge_points(void *argument)
+static const char *costs_of(const assessment *all, const pick *chosen)
 {
-    adviser *self = argument;
-    const char *preset = ini_value(self->rules, "max_error", NULL);
-    if (preset && isnan(self->budget) && hx_text_real(preset, &self->budget) != HX_PARSED) {
-        hx_reject("max_error is no number: '%s'", preset);
-    }
-    const size_t count = hx_table_rows(self->rows);
-    for (size_t row = 0; row < count; row++) {
-        strings_intern(self->arena, &self->names, hx_table_text(self->rows, row, "variant"));
-    }
-    self->standings = hx_alloc(self->arena, self->names.count, sizeof *self->standings);
-    const strings parameters = table_parameters(self->rows);
-    const grouping points = group_rows(self->arena, self->rows, &parameters);
-    for (size_t i = 0; i < points.count; i++) {
-        find_faults(self, &points.groups[i]);
-    }
-    for (size_t i = 0; i < points.count; i++) {
-        judge_point(self, &points.groups[i]);
-    }
-}
-
-static const char *source_of(const adviser *self, const size_t index)
-{
-    const hx_variant *variant = own_variant(self->study, self->names.items[index]);
-    return variant && variant->source
-               ? case_kernel_shown(self->arena, self->study->name, variant->source)
-               : self->standings[index].file;
-}
-
-static const char *describe_lead(const adviser *self, const standing *own)
-{
-    hx_arena *arena = self->arena;
-    const char *where = self->points > 1
-                            ? hx_format(arena, " at %zu of %zu points", own->points, self->points)
-                            : "";
-    if (own->rivalled == 0) {
-        return hx_format(arena, "the only acceptable variant%s", where);
-    }
-    const double lead = exp(own->logarithms / (double)own->rivalled);
-    const bool everywhere = own->rivalled == own->points;
-    if (everywhere && own->tied.count && (own->rivalled == 1 || lead < smallest_difference)) {
-        return hx_format(arena, "tied with %s%s", strings_join(arena, &own->rivals, " and "),
-                         where);
-    }
-    return hx_format(
-        arena, "the fastest%s%s, %.3g times %s%s%s", own->tied.count ? " or tied" : "", where, lead,
-        own->rivals.count > 1 ? "the next best" : own->rivals.items[0],
-        own->rivalled > 1 ? " in geometric mean" : "",
-        everywhere ? ""
-                   : hx_format(arena, " where another is acceptable (%zu of them)", own->rivalled));
-}
-
-static const char *recommend(const adviser *self, const size_t winner)
-{
-    hx_arena *arena = self->arena;
-    const standing *own = &self->standings[winner];
-    const char *source = source_of(self, winner);
-    const char *bound = own->points > 1 ? "up to " : "";
-    builder text = {.arena = arena};
-    builder_add(&text, hx_format(arena, "Use %s", self->names.items[winner]));
-    builder_add(&text, source ? hx_format(arena, " (%s): ", source) : ": ");
-    builder_add(&text, describe_lead(self, own));
-    if (!isnan(own->error)) {
-        builder_add(&text,
-                    hx_format(arena, "; error %s%.2g", own->error > 0 ? bound : "", own->error));
-    }
-    if (own->memory > 0) {
-        const bool large = own->memory >= 999.5e6;
-        builder_add(&text, hx_format(arena, "; memory %s%.3g %s", bound,
-                                     own->memory / (large ? 1e9 : 1e6), large ? "GB" : "MB"));
-    }
-    if (own->uses > 0) {
-        builder_add(&text, hx_format(arena, "; its conversion pays after %s%.0f use%s", bound,
-                                     own->uses, own->uses > 1 ? "s" : ""));
-    }
-    builder_add(&text, ".");
+    builder text = {.arena = all->arena};
+    builder_add(&text, "");
+    add_error(&text, all, chosen);
+    add_memory(&text, all, chosen);
+    add_conversion(&text, all, chosen);
     return text.text;
 }
 
-// The mean logarithm of its rate over the best other one's, which settles equal numbers of points.
-static double merit(const standing *own)
+static const char *place_of(const assessment *all, const pick *chosen)
 {
-    return (own->logarithms - own->shortfall) / fmax((double)(own->points + own->others), 1);
+    return place_of_points(all, pick_points(all, chosen));
 }
 
-static size_t find_winner(const adviser *self)
+// For one of `made->local`, in a run with an overall choice.
+static const char *faster_somewhere(const choice *made, const pick *chosen)
 {
-    size_t winner = 0;
-    for (size_t i = 1; i < self->names.count; i++) {
-        const standing *own = &self->standings[i];
-        const standing *best = &self->standings[winner];
-        if (own->points > best->points ||
-            (own->points == best->points && merit(own) > merit(best))) {
-            winner = i;
-        }
-    }
-    return winner;
+    const assessment *all = made->all;
+    const char *shortfall = reason_shortfall(made, all->variants.group_of[chosen->pairs[0].row]);
+    return hx_format(all->arena, "%s is %.3g times as fast at %s%s%s.", picked(all, chosen)->name,
+                     pick_margin(all, chosen).lead, place_of(all, chosen),
+                     shortfall ? ", but it " : "", shortfall ? shortfall : "");
 }
 
-// How many variants lead at more points, or at as many and come first.
-static size_t rank_of(const adviser *self, const size_t index)
+// And for a run without one.
+static const char *use_somewhere(const choice *made, const pick *chosen)
 {
-    size_t ahead = 0;
-    for (size_t i = 0; i < self->names.count; i++) {
-        ahead += self->standings[i].points + (i < index) > self->standings[index].points;
-    }
-    return ahead;
+    const assessment *all = made->all;
+    const variant_facts *own = picked(all, chosen);
+    const bool with_path =
+        chosen == made->local.items || own->users || case_folder(all->study->name);
+    return hx_format(all->arena, "At %s, use %s: %s%s.", place_of(all, chosen),
+                     with_path ? title_of(all, own) : own->name, reason_fastest(all, chosen),
+                     costs_of(all, chosen));
 }
 
-static void add_recommendation(const adviser *self, strings *sentences)
+static void add_local_picks(strings *sentences, const choice *made)
 {
-    hx_arena *arena = self->arena;
-    const size_t winner = find_winner(self);
-    strings_add(arena, sentences, recommend(self, winner));
-    strings others = {0};
-    size_t unnamed = 0;
-    for (size_t i = 0; i < self->names.count; i++) {
-        if (i == winner || self->standings[i].points == 0) {
-            continue;
-        }
-        if (rank_of(self, i) > MOST_RUNNERS_UP) {
-            unnamed++;
-        } else {
-            strings_add(
-                arena, &others,
-                hx_format(arena, "%s at %zu", self->names.items[i], self->standings[i].points));
-        }
-    }
-    if (unnamed) {
-        strings_add(arena, &others, hx_format(arena, "and %zu more", unnamed));
-    }
-    if (self->standings[winner].points + self->unmet < self->points) {
+    hx_arena *arena = made->all->arena;
+    const pick_list *local = &made->local;
+    for (size_t i = 0; i < local->count && i < MOST_LOCAL_PICKS; i++) {
         strings_add(
             arena, sentences,
-            hx_format(arena, "Also fastest or tied: %s.", strings_join(arena, &others, ", ")));
+            (made->overall.count ? faster_somewhere : use_somewhere)(made, &local->items[i]));
+    }
+    if (local->count > MOST_LOCAL_PICKS) {
+        strings_add(arena, sentences,
+                    hx_format(arena, "Other points have %zu more winners; advice.csv names each.",
+                              local->count - MOST_LOCAL_PICKS));
     }
 }
 
-static const char *explain_unmet(const adviser *self)
+static const char *more_accurate(const assessment *all, const pick *chosen, const pick *other,
+                                 const char *column)
 {
-    hx_arena *arena = self->arena;
-    const char *where = self->points > 1
-                            ? hx_format(arena, " at %zu of %zu points", self->unmet, self->points)
-                            : "";
-    if (self->least_error > self->budget) {
-        return hx_format(arena,
-                         "No variant that ran meets the error budget of %.3g%s; that takes %.3g.",
-                         self->budget, where, self->least_error);
-    }
-    return hx_format(arena, "No variant %sis reproducible%s.",
-                     isnan(self->budget) ? "" : "within the error budget ", where);
+    hx_arena *arena = all->arena;
+    const pick same = pick_reversed(arena, other);
+    const char *where =
+        other->count < chosen->count
+            ? hx_format(arena, " at the %zu of its points where both ran", other->count)
+            : "";
+    return hx_format(arena,
+                     "More accurate than %s%s: %s, with %s %.2g against %.2g, in %.3g times "
+                     "the time.",
+                     picked(all, chosen)->name, where, picked(all, other)->name, column,
+                     pick_largest(all, other, column), pick_largest(all, &same, column),
+                     pick_margin(all, &same).lead);
 }
 
-static void add_distrusted(const adviser *self, strings *sentences)
+// An error that all variants share, such as a grid's, can hide a great difference in their own.
+static void add_more_accurate(strings *sentences, const assessment *all, const pick *chosen)
 {
-    for (size_t i = 0; i < self->names.count; i++) {
-        const standing *own = &self->standings[i];
-        if (is_distrusted(own)) {
-            strings_add(self->arena, sentences,
-                        hx_format(self->arena,
-                                  "Do not use %s (%s): it went wrong at %zu of the points.",
-                                  self->names.items[i], own->file, own->faults));
+    const char *const columns[] = {TOTAL_ERROR, OWN_ERROR};
+    bool same_question = false; // a variant that could take the chosen one's place is named
+    for (size_t i = 0; i < HX_COUNT(columns) && !same_question; i++) {
+        const pick other = choice_more_accurate(all, chosen, columns[i]);
+        if (other.count) {
+            strings_add(all->arena, sentences, more_accurate(all, chosen, &other, columns[i]));
+            same_question = row_qualifies(all, other.pairs[0].row);
         }
     }
 }
 
-static map *bad_inputs_of(hx_arena *arena, const hx_table *facts)
+// With no budget only a variant's own error is limited, and its result may be far off all the same.
+static void add_large_error(strings *sentences, const assessment *all, const pick *chosen)
 {
-    static const char prefix[] = "bad_input.";
-    map *details = map_new(arena);
-    for (size_t row = 0; row < hx_table_rows(facts); row++) {
-        if (strncmp(hx_table_text(facts, row, "key"), prefix, sizeof prefix - 1) == 0) {
-            *map_at(details, hx_table_text(facts, row, "value")) = 1;
+    double largest = all->default_bound ? all->default_bound->limit : HUGE_VAL;
+    size_t worst = NO_ROW;
+    for (size_t i = 0; i < chosen->count; i++) {
+        const double error = hx_table_number(all->rows, chosen->pairs[i].row, TOTAL_ERROR);
+        worst = error > largest ? chosen->pairs[i].row : worst;
+        largest = fmax(largest, error);
+    }
+    if (worst != NO_ROW) {
+        strings_add(all->arena, sentences,
+                    hx_format(all->arena, "Mind the %s of %.2g%s%s%s.", TOTAL_ERROR, largest,
+                              all->points.count > 1 ? " at " : "", place_of_row(all, worst),
+                              rules_hints(all->rules, worst, TOTAL_ERROR)));
+    }
+}
+
+static void add_picks(strings *sentences, const choice *made)
+{
+    const assessment *all = made->all;
+    hx_arena *arena = all->arena;
+    const pick *main_pick = made->overall.count ? &made->overall : made->local.items;
+    if (made->overall.count) {
+        strings_add(arena, sentences,
+                    hx_format(arena, "Use %s: %s%s.", title_of(all, picked(all, main_pick)),
+                              reason_overall(made), costs_of(all, main_pick)));
+    } else if (made->unmet) {
+        strings_add(arena, sentences, "No one variant serves all points.");
+    } else {
+        strings_add(arena, sentences,
+                    hx_format(arena, "No one variant serves all points: %s %s.",
+                              all->facts[made->widest].name, reason_shortfall(made, made->widest)));
+    }
+    add_local_picks(sentences, made);
+    add_more_accurate(sentences, all, main_pick);
+    add_large_error(sentences, all, main_pick);
+}
+
+static const char *unmet_for(const choice *made, const obstacle kind, const size_t worst)
+{
+    const assessment *all = made->all;
+    hx_arena *arena = all->arena;
+    bool *among = hx_alloc(arena, all->points.count, sizeof *among);
+    size_t count = 0;
+    for (size_t i = 0; i < all->points.count; i++) {
+        among[i] = made->at[i].counts && all->verdicts[made->at[i].closest].obstacle == kind;
+        count += among[i];
+    }
+    const char *verdict =
+        kind <= OBSTACLE_NEEDS_BUDGET ? "that can be recommended ran" : "qualifies";
+    const char *reason = reason_unmet(made, worst);
+    if (all->points.count == 1) {
+        return hx_format(arena, "No variant %s: %s.", verdict, reason);
+    }
+    if (count == 1) {
+        return hx_format(arena, "No variant %s at %s: %s.", verdict, place_of_points(all, among),
+                         reason);
+    }
+    return hx_format(arena, "No variant %s at %zu of %zu points, %s %s: %s.", verdict, count,
+                     made->counted, kind == OBSTACLE_OVER_BOUND ? "the worst being" : "such as",
+                     place_of_row(all, made->at[worst].closest), reason);
+}
+
+static void add_unmet(strings *sentences, const choice *made)
+{
+    for (int kind = OBSTACLE_NONE - 1; kind >= 0; kind--) {
+        const size_t worst = reason_worst_point(made, (obstacle)kind);
+        if (worst < made->all->points.count) {
+            strings_add(made->all->arena, sentences, unmet_for(made, (obstacle)kind, worst));
         }
     }
-    return details;
+}
+
+static void add_doubted_kernels(strings *sentences, const assessment *all)
+{
+    hx_arena *arena = all->arena;
+    size_t count = 0;
+    for (const variant_facts *own = all->facts; own < all->facts + all->variants.count; own++) {
+        if (!own->users || !(own->faults || own->unproven) || ++count > MOST_KERNELS_NAMED) {
+            continue;
+        }
+        strings_add(arena, sentences,
+                    own->faults
+                        ? hx_format(arena, "Do not use %s: it went wrong at %zu of the points.",
+                                    title_of(all, own), own->faults)
+                        : hx_format(arena, "%s is not recommended: %s.", title_of(all, own),
+                                    own->unproven));
+    }
+    if (count > MOST_KERNELS_NAMED) {
+        strings_add(arena, sentences,
+                    hx_format(arena, "%zu more of your kernels went wrong or are unproven.",
+                              count - MOST_KERNELS_NAMED));
+    }
 }
 
 strings advice_for(hx_arena *arena, const hx_case *study, const hx_table *facts,
                    const demands *wanted, const hx_table *device_rows)
 {
-    static const ini_section no_rules = {.name = "advice", .where = ""};
-    const char *path = case_file(arena, study->name, "advice.ini");
-    adviser self = {
-        .arena = arena,
-        .study = study,
-        .rows = device_rows,
-        .rules = access(path, F_OK) == 0 ? ini_read(arena, path, ADVICE_KEYS) : &no_rules,
-        .bad_inputs = bad_inputs_of(arena, facts),
-        .budget = wanted->bound_count ? wanted->bounds[0].limit : (double)NAN,
-        .reproducible = wanted->reproducible,
-    };
-    const bool narrowed = !isnan(self.budget) || self.reproducible; // by the user
-    ini_blame(self.rules, judge_points, &self);
-
+    const choice made = choice_make(qualify_rows(arena, study, facts, wanted, device_rows));
     strings sentences = {0};
-    if (self.points == 0) {
-        strings_add(arena, &sentences, "No variant that can be recommended ran.");
-    } else if (self.unmet < self.points) {
-        add_recommendation(&self, &sentences);
+    if (made.unmet < made.counted) {
+        add_picks(&sentences, &made);
     }
-    if (self.unmet && (narrowed || self.unmet == self.points)) {
-        strings_add(arena, &sentences, explain_unmet(&self));
-    }
-    add_distrusted(&self, &sentences);
+    add_unmet(&sentences, &made);
+    add_doubted_kernels(&sentences, made.all);
     if (!facts_on_gpu(arena, facts, device_rows, 0)) {
         strings_add(arena, &sentences, "This is a CPU device: it tells nothing about a GPU.");
     }

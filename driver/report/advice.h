@@ -1,4 +1,4 @@
-// A recommendation for each device, from a case's rows and its advice.ini.
+// The recommendation for a device, in sentences. docs/advice.md has its rules.
 #ifndef DRIVER_ADVICE_H
 #define DRIVER_ADVICE_H
 

@@ -67,3 +67,13 @@ const key_count *count_keys(hx_arena *arena, const strings *keys)
     qsort(counts, alike.count, sizeof *counts, by_falling_count);
     return counts;
 }
+
+size_t group_count_where(const hx_table *table, const item_group *rows, const char *column,
+                         const char *text)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < rows->count; i++) {
+        count += hx_table_is(table, rows->members[i], column, text);
+    }
+    return count;
+}

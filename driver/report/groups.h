@@ -21,6 +21,9 @@ typedef struct grouping {
 grouping group_keys(hx_arena *arena, const strings *keys);
 // The rows that agree in all of the columns.
 grouping group_rows(hx_arena *arena, const hx_table *table, const strings *columns);
+// How many of the rows have this text in the column.
+size_t group_count_where(const hx_table *table, const item_group *rows, const char *column,
+                         const char *text);
 
 typedef struct key_count {
     const char *key; // NULL ends the list

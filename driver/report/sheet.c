@@ -4,7 +4,6 @@
 #include "driver/results/records.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 // Large powers of two are shown as they can be typed.
@@ -16,7 +15,7 @@ static const char *short_value(hx_arena *arena, const char *text)
     return power ? hx_format(arena, "2^%d", __builtin_ctzll((uint64_t)value)) : text;
 }
 
-static const char *short_number(hx_arena *arena, const double value)
+const char *sheet_number(hx_arena *arena, const double value)
 {
     if (isnan(value)) {
         return "";
@@ -24,7 +23,7 @@ static const char *short_number(hx_arena *arena, const double value)
     return hx_format(arena, value == floor(value) && fabs(value) < 1e15 ? "%.0f" : "%.3g", value);
 }
 
-static const char *with_prefix(hx_arena *arena, double value)
+const char *sheet_rate(hx_arena *arena, double value)
 {
     static const char *const prefixes[] = {"", "k", "M", "G", "T", "P"};
     size_t step = 0;
@@ -32,16 +31,6 @@ static const char *with_prefix(hx_arena *arena, double value)
         value /= 1000;
     }
     return isnan(value) ? "" : hx_format(arena, "%.3g%s", value, prefixes[step]);
-}
-
-static size_t count_where(const hx_table *table, const item_group *rows, const char *column,
-                          const char *text)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < rows->count; i++) {
-        count += hx_table_is(table, rows->members[i], column, text);
-    }
-    return count;
 }
 
 static const char *pairs(const sheet *from, const size_t row, const strings *parameters)
@@ -90,7 +79,7 @@ static void find_points(sheet *self, const device_rows *device)
     for (size_t i = 0; i < parameters.count; i++) {
         const char *name = parameters.items[i];
         const size_t alike =
-            count_where(self->table, &self->rows, name, hx_table_text(device->rows, 0, name));
+            group_count_where(self->table, &self->rows, name, hx_table_text(device->rows, 0, name));
         strings_add(self->arena, alike < self->rows.count ? &self->varying : &fixed, name);
     }
     self->fixed = pairs(self, device->first, &fixed);
@@ -120,7 +109,7 @@ static void find_variants(sheet *self)
                 members[rows.count++] = self->rows.members[named->members[i] - declared];
             }
         }
-        if (count_where(self->table, &rows, "status", "skipped") < rows.count) {
+        if (group_count_where(self->table, &rows, "status", "skipped") < rows.count) {
             self->variants[self->variant_count++] = rows;
         }
     }
@@ -150,7 +139,7 @@ sheet sheet_open(hx_arena *arena, const hx_case *study, const hx_table *table,
     return made;
 }
 
-static const char *variant_name(const sheet *from, const size_t variant)
+const char *sheet_variant(const sheet *from, const size_t variant)
 {
     return hx_table_text(from->table, from->variants[variant].members[0], "variant");
 }
@@ -160,7 +149,7 @@ grid sheet_heading(const sheet *from)
     grid made = {.arena = from->arena};
     grid_line(&made, "");
     for (size_t v = 0; v < from->variant_count; v++) {
-        grid_cell(&made, variant_name(from, v));
+        grid_cell(&made, sheet_variant(from, v));
     }
     return made;
 }
@@ -173,7 +162,7 @@ static const char *rate_cell(const sheet *from, const size_t row)
         return strcmp(status, "skipped") == 0 ? "-" : status;
     }
     return hx_format(from->arena, "%s%s", strcmp(status, "inexact") == 0 ? "*" : "",
-                     with_prefix(from->arena, rate));
+                     sheet_rate(from->arena, rate));
 }
 
 static const hx_metric *metrics_of(const sheet *from)
@@ -214,7 +203,7 @@ void sheet_add_points(const sheet *from, grid *to)
             for (size_t m = 0; m < metrics.count; m++) {
                 const double value = hx_table_number(from->table, row, metrics.items[m]);
                 if (!isnan(value)) {
-                    line[from->variant_count + m] = short_number(arena, value);
+                    line[from->variant_count + m] = sheet_number(arena, value);
                 }
             }
         }
@@ -231,131 +220,6 @@ void sheet_add_points(const sheet *from, grid *to)
     }
 }
 
-// The positive values of a column in a variant's rows.
-typedef struct spread {
-    double *logarithms; // rising
-    size_t count;
-    double mean; // geometric; NaN without values
-    size_t above_one;
-    size_t least_row;
-    size_t greatest_row;
-} spread;
-
-static int by_value(const void *left, const void *right)
-{
-    return (*(const double *)left > *(const double *)right) -
-           (*(const double *)left < *(const double *)right);
-}
-
-// For each variant; of all its rows if `baseline` is NULL.
-static const spread *spreads_of(const sheet *from, const char *column, const char *baseline)
-{
-    spread *all = hx_alloc(from->arena, from->variant_count, sizeof *all);
-    for (size_t v = 0; v < from->variant_count; v++) {
-        const item_group *rows = &from->variants[v];
-        spread *own = &all[v];
-        own->logarithms = hx_alloc(from->arena, rows->count, sizeof *own->logarithms);
-        double sum = 0;
-        double least = HUGE_VAL;
-        double greatest = 0;
-        for (const size_t *row = rows->members; row < rows->members + rows->count; row++) {
-            const double value = hx_table_number(from->table, *row, column);
-            if (value > 0 && (!baseline || hx_table_is(from->table, *row, "baseline", baseline))) {
-                own->logarithms[own->count++] = log(value);
-                sum += log(value);
-                own->above_one += value > 1;
-                own->least_row = value < least ? *row : own->least_row;
-                own->greatest_row = value > greatest ? *row : own->greatest_row;
-                least = fmin(least, value);
-                greatest = fmax(greatest, value);
-            }
-        }
-        qsort(own->logarithms, own->count, sizeof *own->logarithms, by_value);
-        own->mean = own->count ? exp(sum / (double)own->count) : (double)NAN;
-    }
-    return all;
-}
-
-// From 0, the least, to 4, the greatest. This is gnuplot's rule, so that the figures agree.
-static double quartile(const spread *values, const size_t which)
-{
-    if (values->count == 0) {
-        return (double)NAN;
-    }
-    const size_t above = which < 4 ? which * values->count / 4 : values->count - 1;
-    const size_t below = which > 0 ? (which * values->count - 1) / 4 : 0;
-    return exp((values->logarithms[below] + values->logarithms[above]) / 2);
-}
-
-static void add_mean(const sheet *from, grid *to, const char *baseline, const spread *speedups)
-{
-    grid_line(to, hx_format(from->arena, "times %s%s", baseline,
-                            from->point_count > 1 ? ", geomean" : ""));
-    for (size_t v = 0; v < from->variant_count; v++) {
-        grid_cell(to, short_number(from->arena, speedups[v].mean));
-    }
-}
-
-void sheet_add_means(const sheet *from, grid *to)
-{
-    for (size_t i = 0; i < from->baselines.count; i++) {
-        const char *baseline = from->baselines.items[i];
-        add_mean(from, to, baseline, spreads_of(from, "speedup", baseline));
-    }
-}
-
-static const char *count_cell(hx_arena *arena, const size_t count)
-{
-    return count ? hx_format(arena, "%zu", count) : "";
-}
-
-static void add_speedups(const sheet *from, grid *to, const char *baseline)
-{
-    static const char *const quartiles[] = {"  least", "  lower quartile", "  median",
-                                            "  upper quartile", "  greatest"};
-    const spread *speedups = spreads_of(from, "speedup", baseline);
-    add_mean(from, to, baseline, speedups);
-    for (size_t which = 0; which < HX_COUNT(quartiles); which++) {
-        grid_line(to, quartiles[which]);
-        for (size_t v = 0; v < from->variant_count; v++) {
-            grid_cell(to, short_number(from->arena, quartile(&speedups[v], which)));
-        }
-    }
-    grid_line(to, "  points compared");
-    for (size_t v = 0; v < from->variant_count; v++) {
-        grid_cell(to, count_cell(from->arena, speedups[v].count));
-    }
-    grid_line(to, "  faster at");
-    for (size_t v = 0; v < from->variant_count; v++) {
-        grid_cell(to,
-                  speedups[v].count ? hx_format(from->arena, "%zu", speedups[v].above_one) : "");
-    }
-}
-
-void sheet_add_distribution(const sheet *from, grid *to)
-{
-    static const char *const statuses[] = {"ok",     "inexact", "skipped",
-                                           "failed", "crashed", "timeout"};
-    for (size_t i = 0; i < HX_COUNT(statuses); i++) {
-        grid_line(to, hx_format(from->arena, "points %s", statuses[i]));
-        for (size_t v = 0; v < from->variant_count; v++) {
-            const size_t count =
-                count_where(from->table, &from->variants[v], "status", statuses[i]);
-            grid_cell(to, count_cell(from->arena, count));
-        }
-        grid_drop_if_empty(to);
-    }
-    const spread *rates = spreads_of(from, "rate", NULL);
-    grid_line(to, "rate where timed, geomean");
-    for (size_t v = 0; v < from->variant_count; v++) {
-        grid_cell(to, with_prefix(from->arena, rates[v].mean));
-    }
-    grid_drop_if_empty(to);
-    for (size_t i = 0; i < from->baselines.count; i++) {
-        add_speedups(from, to, from->baselines.items[i]);
-    }
-}
-
 static void add_extreme(const sheet *from, grid *to, const char *column, const bool largest)
 {
     const char *qualifier = largest ? ", largest" : ", smallest";
@@ -366,7 +230,7 @@ static void add_extreme(const sheet *from, grid *to, const char *column, const b
             const double value = hx_table_number(from->table, from->variants[v].members[i], column);
             found = largest ? fmax(found, value) : fmin(found, value);
         }
-        grid_cell(to, short_number(from->arena, found));
+        grid_cell(to, sheet_number(from->arena, found));
     }
     grid_drop_if_empty(to);
 }
@@ -381,26 +245,4 @@ void sheet_add_metrics(const sheet *from, grid *to)
             add_extreme(from, to, metric->name, metric->show == HX_SHOW_LARGEST);
         }
     }
-}
-
-grid sheet_extremes(const sheet *from)
-{
-    grid made = {.arena = from->arena};
-    if (from->baselines.count == 0) {
-        return made;
-    }
-    const char *baseline = from->baselines.items[0];
-    const spread *speedups = spreads_of(from, "speedup", baseline);
-    grid_line(&made, hx_format(from->arena, "times %s", baseline));
-    grid_cell(&made, "least at");
-    grid_cell(&made, "greatest at");
-    for (size_t v = 0; v < from->variant_count; v++) {
-        if (speedups[v].count && strcmp(variant_name(from, v), baseline) != 0) {
-            grid_line(&made, variant_name(from, v));
-            grid_cell(&made, sheet_point(from, speedups[v].least_row));
-            grid_cell(&made, sheet_point(from, speedups[v].greatest_row));
-        }
-    }
-    made.count = made.count > 1 ? made.count : 0;
-    return made;
 }

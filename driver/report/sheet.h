@@ -30,6 +30,10 @@ sheet sheet_open(hx_arena *arena, const hx_case *study, const hx_table *table,
                  const device_rows *device);
 // "name=value name=value", for the parameters that vary.
 const char *sheet_point(const sheet *from, size_t row);
+const char *sheet_variant(const sheet *from, size_t variant);
+// For a cell: three digits unless it is whole, and with a prefix such as G. NaN is empty.
+const char *sheet_number(hx_arena *arena, double value);
+const char *sheet_rate(hx_arena *arena, double value);
 
 // A heading that names the variants. The next four add lines to it.
 grid sheet_heading(const sheet *from);
@@ -37,7 +41,7 @@ grid sheet_heading(const sheet *from);
 void sheet_add_points(const sheet *from, grid *to);
 // How many rows have each status, and the distribution of the speed-ups.
 void sheet_add_distribution(const sheet *from, grid *to);
-// The geometric means of the speed-ups.
+// The geometric means of the speed-ups. Those on one line are over the same points.
 void sheet_add_means(const sheet *from, grid *to);
 // The worst value of each metric.
 void sheet_add_metrics(const sheet *from, grid *to);

@@ -87,12 +87,14 @@ static stored_case read_case(hx_arena *arena, const char *path, const char *name
                       strings_join(arena, &statuses, ", "));
         }
     }
-    samples_join(arena, samples, path, rows, hx_table_rows(table), &parameters);
+    if (samples) {
+        samples_join(arena, samples, path, rows, hx_table_rows(table), &parameters);
+    }
     const strings metrics = table_columns_between(table, "speedup", "flags");
     return (stored_case){name, table, parameters, metrics, rows, hx_table_rows(table)};
 }
 
-// Other files, such as claims.csv or a user's notes, are passed over.
+// Other files, such as claims.csv, advice.csv or a user's notes, are passed over.
 static bool is_case(hx_arena *arena, const stored_run *run, const char *path, const char *name)
 {
     static const char heading[] = "case,backend,device,variant,";
@@ -116,12 +118,12 @@ static strings device_selectors(hx_arena *arena, const hx_table *facts)
     return selectors;
 }
 
-stored_run stored_read(hx_arena *arena, const char *folder)
+static stored_run read_run(hx_arena *arena, const char *folder, const bool with_samples)
 {
     folder_check_version(arena, folder);
     stored_run run = {.folder = folder, .facts = folder_facts(arena, folder)};
     run.devices = device_selectors(arena, run.facts);
-    const sample_file *samples = samples_read(arena, folder);
+    const sample_file *samples = with_samples ? samples_read(arena, folder) : NULL;
     const strings files = host_list(arena, folder);
     run.cases = hx_alloc(arena, files.count, sizeof *run.cases);
     for (size_t i = 0; i < files.count; i++) {
@@ -129,10 +131,22 @@ stored_run stored_read(hx_arena *arena, const char *folder)
         const size_t stem = strcspn(file, "."); // a series has a second dot
         const char *path = hx_format(arena, "%s/%s", folder, file);
         const char *name = hx_format(arena, "%.*s", (int)stem, file);
-        if (strcmp(file + stem, ".csv") == 0 && strcmp(name, "samples") != 0 &&
+        // Resuming empties the file of a case that was cut off within its heading.
+        const bool emptied = !with_samples && host_file_bytes(path) == 0;
+        if (!emptied && strcmp(file + stem, ".csv") == 0 && strcmp(name, "samples") != 0 &&
             is_case(arena, &run, path, name)) {
             run.cases[run.case_count++] = read_case(arena, path, name, samples);
         }
     }
     return run;
+}
+
+stored_run stored_read(hx_arena *arena, const char *folder)
+{
+    return read_run(arena, folder, true);
+}
+
+stored_run stored_read_tables(hx_arena *arena, const char *folder)
+{
+    return read_run(arena, folder, false);
 }

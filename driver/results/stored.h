@@ -31,6 +31,8 @@ typedef struct stored_run {
 
 // Rejects a folder that is no run, and files that lack columns or contradict each other.
 stored_run stored_read(hx_arena *arena, const char *folder);
+// The same without samples.csv, so the rows have no `point` and no samples.
+stored_run stored_read_tables(hx_arena *arena, const char *folder);
 // A value of run.csv, or "".
 const char *stored_fact(const stored_run *run, const char *key);
 // NULL if the run lacks the case.

@@ -1,3 +1,3 @@
-foreach name : ['folders', 'shards', 'resume', 'mishaps', 'slurm']
+foreach name : ['advice_csv', 'folders', 'shards', 'resume', 'mishaps', 'slurm']
   tests += [{'name': name, 'sources': files('test_' + name + '.c', 'scene.c')}]
 endforeach

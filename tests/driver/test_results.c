@@ -206,6 +206,9 @@ static void replacing_a_case_keeps_the_others(void **state)
     const hx_table *kept = hx_table_where(test_table(&first, "samples.csv"), "case", "list");
     assert_int_equal(hx_table_rows(test_table(&merged, "samples.csv")),
                      hx_table_rows(kept) + hx_table_rows(test_table(&second, "samples.csv")));
+    assert_contains(run_file(&merged, "advice.csv"), ",,exchange,");
+    assert_contains(run_file(&merged, "advice.csv"), ",,last,");
+    assert_null(strstr(run_file(&merged, "advice.csv"), ",sound,"));
 }
 
 // The launcher is a stand-in that hands over the recorded run, since there is no GPU to record on.

@@ -114,14 +114,15 @@ static void many_inputs_are_summarised_by_distribution_and_cause(void **state)
     const char *text = squeezed(summary_of(made_up_run("many", 3000, 0)));
     assert_contains(text, "over 3007 points");
     assert_contains(text, " auto cusparse\n points ok 3000 3000\n points failed 7 7\n");
-    assert_contains(text, " times cusparse, geomean 2 1\n least 0.5 1\n lower quartile 1 1\n"
-                          " median 2 1\n upper quartile 4 1\n greatest 8 1\n"
-                          " points compared 3000 3000\n faster at 1800 0\n");
+    assert_contains(text,
+                    " times cusparse, geomean of 3000 2 1\n least 0.5 1\n lower quartile 1 1\n"
+                    " median 2 1\n upper quartile 4 1\n greatest 8 1\n"
+                    " faster at 1800 0\n");
     assert_contains(text, " auto matrix=m0 op=aa matrix=m4 op=aa\n");
     assert_contains(text,
                     " cusparse, auto failed at 5 points, such as matrix=bad2: my data/bad2.mtx:3:"
                     " row 99 is too large\n cusparse, auto failed at 2 points, such as");
-    assert_contains(text, "Use auto");
+    assert_contains(text, "At 1800 points, such as matrix=m2, use auto");
     assert_true(strlen(text) < 2000);
 }
 
@@ -138,7 +139,7 @@ static void many_inputs_give_small_figures_and_page(void **state)
     assert_contains(file_of(folder, "plots/spgemm-phases.cuda.svg"), ">440<");
     assert_string_equal(test_shell("find '%s/plots' -name '*.svg' -size +100k", folder).out, "");
     const char *page = file_of(folder, "report.html");
-    assert_contains(page, "<td>times cusparse, geomean</td><td>2</td>");
+    assert_contains(page, "<td>times cusparse, geomean of 1100</td><td>2</td>");
     assert_contains(page, "<td>m1099 aa</td><td>8M</td><td>1M</td>");
     assert_contains(page, "5 points, such as matrix=bad2");
     assert_contains(page, "bad6.mtx:7: row 103 is too large");
@@ -151,7 +152,7 @@ static void users_kernels_show_without_their_files(void **state)
     const char *folder = made_up_run("guests", 5, 14);
     const char *summary = summary_of(folder);
     assert_contains(squeezed(summary), " auto cusparse TILE=1 TILE=2 ");
-    assert_contains(squeezed(summary), " times cusparse, geomean 2 1 1 2 3 ");
+    assert_contains(squeezed(summary), " times cusparse, geomean of 5 2 1 1 2 3 ");
     assert_contains(squeezed(summary), " TILE=14 products nnz_c\n");
     assert_string_equal(test_shell("grep -v : '%s' | grep '.\\{145\\}'", summary).out, "");
 
