@@ -1,4 +1,5 @@
 // The scatter-add study: its parameters, metrics and variants.
+#include "battery.h"
 #include "engine.h"
 #include "input.h"
 #include "shared/keys.h"
@@ -56,6 +57,8 @@ static const hx_metric metrics[] = {
      "a bin's largest error against the exact sum, over its sum of absolute values",
      HX_SHOW_LARGEST},
     {"max_error", "the same, and for racy with its lost updates", HX_SHOW_NEVER},
+    {"total_error", "a bin's largest error over its exact sum, for the values as they were read",
+     HX_SHOW_LARGEST},
     {"absolute_error", "a bin's largest absolute error against the exact sum", HX_SHOW_NEVER},
     {"distinct_results", "different results among five runs", HX_SHOW_LARGEST},
     {"total", "the sum of the values", HX_SHOW_NEVER},
@@ -85,7 +88,7 @@ static const hx_variant variants[] = {
      HX_ON_DEVICE, scatter_study, &scatter_partition},
     {"sort", "radix sort and segmented sum; reproducible", KERNELS "runs.cl", HX_ON_DEVICE,
      scatter_study, &scatter_sort},
-    {"fixed", "64-bit fixed point, scaled from the data; reproducible", KERNELS "fixed.cl",
+    {"fixed", "fixed point, exact until one rounding; reproducible", KERNELS "fixed.cl",
      HX_ON_DEVICE, scatter_study, &scatter_fixed},
     {"auto", "samples the keys and takes the fastest route", KERNELS "look.cl", HX_ON_DEVICE,
      scatter_study, &scatter_auto},
@@ -108,4 +111,7 @@ const hx_case scatter_case = {
     .input = &scatter_input,
     .prepare = scatter_prepare,
     .remark = scatter_remark,
+    .survey = scatter_survey,
+    .battery = scatter_battery,
+    .supported_by_default = "type=f32,f64,u32",
 };

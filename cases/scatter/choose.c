@@ -73,27 +73,45 @@ static void add_by_choice(const scatter_engine *engine, const scatter_items *ite
     scatter_launch_runs(engine, items);
 }
 
+// The arguments that WORD_PARAMETERS stands for in the kernels.
+#define WORD_ARGS(engine, wide)                                                                    \
+    hx_arg_buffer((wide).sums[0]), hx_arg_buffer((wide).sums[1]), hx_arg_buffer((wide).sums[2]),   \
+        hx_arg_buffer((wide).heights), hx_arg_u32((engine)->bins), hx_arg_u32((wide).count),       \
+        hx_arg_buffer((engine)->plan)
+
 static void add_in_fixed_point(const scatter_engine *engine, const scatter_items *items)
 {
-    const uint64_t work_items = (uint64_t)2 * engine->groups * engine->group_size;
-    const size_t bytes = engine->bins * engine->sum_bytes;
-    scatter_items wide = *items;
-    wide.sums = hx_buffer_scratch(engine->device, bytes);
-    hx_buffer_fill(wide.sums, 0, 0, bytes);
-    hx_buffer_fill(engine->plan, offsetof(scatter_plan, sum_exponent), 0,
-                   sizeof(scatter_plan) - offsetof(scatter_plan, sum_exponent));
-    if (engine->type->kind != SCATTER_U32) {
-        HX_LAUNCH(hx_program_kernel(engine->program, "scatter_range"),
-                  hx_shape_cover(scatter_min(work_items, items->count), engine->subgroup_size),
-                  hx_arg_buffer(items->values), hx_arg_u32(items->count),
-                  hx_arg_buffer(engine->plan));
+    if (engine->words == 1) { // integers are the same in any order already
+        add_by_choice(engine, items);
+        return;
     }
+    const uint64_t work_items = (uint64_t)2 * engine->groups * engine->group_size;
+    const uint32_t readers = scatter_min(work_items, items->count);
+    const hx_shape over_bins =
+        hx_shape_cover(scatter_min(work_items, engine->bins), SCATTER_PLAIN_GROUP);
+    scatter_items wide = *items;
+    wide.heights = hx_buffer_scratch(engine->device, engine->bins * sizeof(uint32_t));
+    for (uint32_t word = 0; word < engine->words; word++) {
+        wide.sums[word] = hx_buffer_scratch(engine->device, engine->bins * engine->sum_bytes);
+    }
+    hx_buffer_fill(engine->plan, offsetof(scatter_plan, height), 0,
+                   sizeof(scatter_plan) - offsetof(scatter_plan, height));
+    HX_LAUNCH(hx_program_kernel(engine->program, "scatter_range"),
+              hx_shape_cover(readers, engine->subgroup_size), hx_arg_buffer(items->values),
+              hx_arg_u32(items->count), hx_arg_buffer(engine->plan));
+    HX_LAUNCH(hx_program_kernel(engine->program, "scatter_clear"), over_bins,
+              WORD_ARGS(engine, wide));
+    HX_LAUNCH(hx_program_kernel(engine->program, "scatter_heights"),
+              hx_shape_cover(readers, SCATTER_PLAIN_GROUP), hx_arg_buffer(items->keys),
+              hx_arg_buffer(items->values), hx_arg_u32(items->count), hx_arg_buffer(engine->plan),
+              hx_arg_buffer(wide.heights));
     add_by_choice(engine, &wide);
-    HX_LAUNCH(hx_program_kernel(engine->program, "scatter_round"),
-              hx_shape_cover(scatter_min(work_items, engine->bins), SCATTER_PLAIN_GROUP),
-              hx_arg_buffer(wide.sums), hx_arg_u32(engine->bins), hx_arg_buffer(engine->plan),
-              hx_arg_buffer(items->sums));
-    hx_buffer_release(wide.sums);
+    HX_LAUNCH(hx_program_kernel(engine->program, "scatter_round"), over_bins,
+              WORD_ARGS(engine, wide), hx_arg_buffer(items->sums[0]));
+    hx_buffer_release(wide.heights);
+    for (uint32_t word = 0; word < engine->words; word++) {
+        hx_buffer_release(wide.sums[word]);
+    }
 }
 
 const scatter_method scatter_auto = {

@@ -77,7 +77,7 @@ cudaError_t add_typed(workspace &space, const scatter_engine *engine, const scat
         return error;
     }
     place<<<scatter_divide_up(most_runs, SCATTER_PLAIN_GROUP), SCATTER_PLAIN_GROUP, 0, stream>>>(
-        run_keys, run_totals, runs, native<T>(items->sums));
+        run_keys, run_totals, runs, native<T>(items->sums[0]));
     return cudaGetLastError();
 }
 

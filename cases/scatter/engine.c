@@ -70,10 +70,12 @@ static hx_buffer *new_plan(hx_device *device, enum scatter_route route)
 scatter_engine scatter_engine_new(hx_trial *trial, const scatter_problem *problem,
                                   const scatter_method *method)
 {
+    const bool fixed = method->fixed && problem->type->kind != SCATTER_U32;
     scatter_engine engine = {
         .device = hx_trial_device(trial),
         .type = problem->type,
-        .sum_bytes = method->fixed ? sizeof(uint64_t) : problem->type->bytes,
+        .sum_bytes = fixed ? sizeof(uint64_t) : problem->type->bytes,
+        .words = fixed ? SCATTER_WORDS(problem->type->bytes) : 1,
         .bins = problem->bins,
     };
     const hx_device_info *info = hx_device_describe(engine.device);
@@ -94,7 +96,7 @@ scatter_engine scatter_engine_new(hx_trial *trial, const scatter_problem *proble
         engine.device, "cases/scatter/kernels/all.cl",
         "%s GROUP=%u SPLIT_GROUP=%u TILE=%u DECLARED_BYTES=%zu%s", problem->type->define,
         engine.group_size, engine.split_size, engine.tile_items,
-        engine.declared_table ? engine.table_bytes : 0, method->fixed ? " FIXED" : "");
+        engine.declared_table ? engine.table_bytes : 0, fixed ? " FIXED" : "");
     return engine;
 }
 
@@ -116,9 +118,12 @@ void scatter_launch_runs(const scatter_engine *engine, const scatter_items *item
     const uint32_t span =
         scatter_divide_up(items->count, (uint64_t)subgroups * RUN_STEP) * RUN_STEP;
     const uint64_t lanes = (uint64_t)scatter_divide_up(items->count, span) * HX_SUBGROUP_SIZE;
-    HX_LAUNCH(hx_program_kernel(engine->program, "scatter_runs"),
-              hx_shape_cover(lanes, engine->subgroup_size), SCATTER_ITEM_ARGS(engine, items),
-              hx_arg_u32(span), hx_arg_buffer(NULL), hx_arg_buffer(NULL));
+    for (uint32_t word = 0; word < engine->words; word++) {
+        HX_LAUNCH(hx_program_kernel(engine->program, "scatter_runs"),
+                  hx_shape_cover(lanes, engine->subgroup_size),
+                  SCATTER_ITEM_ARGS(engine, items, word), hx_arg_u32(span), hx_arg_buffer(NULL),
+                  hx_arg_buffer(NULL));
+    }
 }
 
 // How many groups should share the items, of the `most` that could.
@@ -156,11 +161,13 @@ void scatter_launch_private(const scatter_engine *engine, const scatter_items *i
         scatter_min(scatter_divide_up(engine->bins, slices), scatter_table_bins(engine));
     const uint32_t bits = copy_bits(engine);
     const uint64_t groups = groups_for(engine, items->count, engine->groups / slices);
-    HX_LAUNCH(hx_program_kernel(engine->program, "scatter_private"),
-              hx_shape_groups(groups * slices, engine->group_size),
-              SCATTER_ITEM_ARGS(engine, items), hx_arg_u32(engine->bins), hx_arg_u32(slices),
-              hx_arg_u32(slice_bins), hx_arg_u32(bits),
-              scatter_table_arg(engine, slice_bins * engine->sum_bytes << bits));
+    for (uint32_t word = 0; word < engine->words; word++) {
+        HX_LAUNCH(hx_program_kernel(engine->program, "scatter_private"),
+                  hx_shape_groups(groups * slices, engine->group_size),
+                  SCATTER_ITEM_ARGS(engine, items, word), hx_arg_u32(engine->bins),
+                  hx_arg_u32(slices), hx_arg_u32(slice_bins), hx_arg_u32(bits),
+                  scatter_table_arg(engine, slice_bins * engine->sum_bytes << bits));
+    }
 }
 
 uint32_t scatter_cached_windows(const scatter_engine *engine)
@@ -177,9 +184,11 @@ void scatter_launch_cached(const scatter_engine *engine, const scatter_items *it
     // A slot pays only if several items hit it.
     const uint32_t slots = scatter_min(engine->table_bytes / slot_bytes,
                                        scatter_divide_up(items->count, (uint64_t)groups * 4));
-    HX_LAUNCH(hx_program_kernel(engine->program, "scatter_cached"),
-              hx_shape_groups((uint64_t)groups * windows, engine->group_size),
-              SCATTER_ITEM_ARGS(engine, items),
-              hx_arg_u32(scatter_divide_up(engine->bins, windows)), hx_arg_u32(groups),
-              hx_arg_u32(slots), scatter_table_arg(engine, slots * slot_bytes));
+    for (uint32_t word = 0; word < engine->words; word++) {
+        HX_LAUNCH(hx_program_kernel(engine->program, "scatter_cached"),
+                  hx_shape_groups((uint64_t)groups * windows, engine->group_size),
+                  SCATTER_ITEM_ARGS(engine, items, word),
+                  hx_arg_u32(scatter_divide_up(engine->bins, windows)), hx_arg_u32(groups),
+                  hx_arg_u32(slots), scatter_table_arg(engine, slots * slot_bytes));
+    }
 }

@@ -13,7 +13,8 @@ typedef struct scatter_items {
     hx_buffer *keys;
     hx_buffer *values;
     uint32_t count;
-    hx_buffer *sums;
+    hx_buffer *sums[3]; // one, or in fixed point the engine's `words`
+    hx_buffer *heights; // in fixed point: of each bin
 } scatter_items;
 
 typedef struct scatter_engine {
@@ -22,6 +23,7 @@ typedef struct scatter_engine {
     hx_buffer *plan; // a scatter_plan
     const scatter_type *type;
     size_t sum_bytes; // 8 in fixed point, else the type's
+    uint32_t words;   // of a sum; 1 unless in fixed point
     uint32_t bins;
     uint32_t group_size;    // of the kernels that keep a table in local memory
     uint32_t groups;        // of that size, which the device runs at once
@@ -42,7 +44,7 @@ typedef struct scatter_method {
     enum scatter_route route; // in the plan, until a look at the keys replaces it
     bool racy;                // loses updates
     bool reproducible;        // promises the same bits from every run
-    bool fixed;               // sums in fixed point
+    bool fixed;               // sums floats in fixed point
     bool chooses;             // takes its route from the keys
     bool collapses;           // contention can slow it without bound
 } scatter_method;
@@ -63,9 +65,10 @@ scatter_engine scatter_engine_new(hx_trial *trial, const scatter_problem *proble
                                   const scatter_method *method);
 
 // The arguments that ITEM_PARAMETERS stands for in the kernels.
-#define SCATTER_ITEM_ARGS(engine, items)                                                           \
+#define SCATTER_ITEM_ARGS(engine, items, word)                                                     \
     hx_arg_buffer((items)->keys), hx_arg_buffer((items)->values), hx_arg_u32((items)->count),      \
-        hx_arg_buffer((items)->sums), hx_arg_buffer((engine)->plan)
+        hx_arg_buffer((items)->sums[word]), hx_arg_buffer((engine)->plan),                         \
+        hx_arg_buffer((items)->heights), hx_arg_u32(word)
 
 // The argument for TABLE_PARAMETER.
 static inline hx_arg scatter_table_arg(const scatter_engine *engine, size_t bytes)

@@ -1,6 +1,7 @@
 // Equality on small integers decides right or wrong. The real values only measure rounding.
 #include "judge.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -36,19 +37,26 @@ double scatter_judge_counts(const scatter_problem *problem, const double *counts
     return lost;
 }
 
-void scatter_judge_weights(const scatter_problem *problem, const void *sums)
+static uint32_t weight_of(const scatter_problem *problem, const scatter_change *change, size_t bin)
 {
-    const scatter_tally *tallies = problem->reference.bins;
+    return problem->reference.bins[bin].weight - (bin == change->key[0] ? change->weight[0] : 0) +
+           (bin == change->key[1] ? change->weight[1] : 0);
+}
+
+void scatter_judge_weights(const scatter_problem *problem, const scatter_change *change,
+                           const void *sums)
+{
     size_t wrong = NO_BIN;
 #pragma omp parallel for reduction(min : wrong)
     for (size_t bin = 0; bin < problem->bins; bin++) {
-        if (scatter_load(problem->type, sums, bin) != tallies[bin].weight && bin < wrong) {
+        if (scatter_load(problem->type, sums, bin) != weight_of(problem, change, bin) &&
+            bin < wrong) {
             wrong = bin;
         }
     }
     if (wrong != NO_BIN) {
         hx_fail("sums[%zu] of small integers: expected %" PRIu32 ", actual %.17g", wrong,
-                tallies[wrong].weight, scatter_load(problem->type, sums, wrong));
+                weight_of(problem, change, wrong), scatter_load(problem->type, sums, wrong));
     }
 }
 
@@ -67,8 +75,10 @@ static double tolerance(const scatter_problem *problem, const scatter_tally *tal
     if (bound == SCATTER_ANY_ORDER) {
         return tally->items * type->roundoff * tally->magnitude + flushed;
     }
-    const double step = fmax(problem->reference.largest, type->tiny) * 0x1p-60 * problem->count;
-    return tally->items * step + 2 * type->roundoff * tally->magnitude + flushed;
+    // What the words drop of each value, the one rounding, and the reference's own error.
+    const double dropped = type->kind == SCATTER_F32 ? 0x1p-64 : 0x1p-96;
+    return tally->items * dropped * tally->magnitude +
+           type->roundoff * (1 + 0x1p-6) * fabs(scatter_sum_value(tally->sum)) + flushed;
 }
 
 static double error_of(const scatter_tally *tally, double actual)
@@ -85,24 +95,38 @@ static bool overflowed(const scatter_type *type, const scatter_tally *tally, dou
     return reach > type->largest && !isfinite(error_of(tally, actual));
 }
 
+// Over the exact sum, or over the magnitude where that is 0.
+static double total_error_of(const scatter_tally *as_read, double actual)
+{
+    const double exact = fabs(scatter_sum_value(as_read->sum));
+    const double error = error_of(as_read, actual);
+    if (!isfinite(error)) {
+        return 1;
+    }
+    return error > 0 ? fmin(error / (exact > 0 ? exact : as_read->magnitude), DBL_MAX) : 0;
+}
+
 scatter_rounding scatter_judge_rounding(const scatter_problem *problem, const void *sums,
                                         scatter_bound bound)
 {
     const scatter_tally *tallies = problem->reference.bins;
     double absolute = 0;
     double relative = 0;
+    double of_data = 0;
     double total = 0;
     uint64_t overflows = 0;
     size_t wrong = NO_BIN;
-#pragma omp parallel for reduction(max : absolute, relative) reduction(+ : total, overflows)       \
+#pragma omp parallel for reduction(max : absolute, relative, of_data) reduction(+ : total, overflows)       \
     reduction(min : wrong)
     for (size_t bin = 0; bin < problem->bins; bin++) {
         const scatter_tally *tally = &tallies[bin];
         const double actual = scatter_load(problem->type, sums, bin);
         const double error = error_of(tally, actual);
         total += actual;
+        of_data = fmax(of_data, total_error_of(&problem->reference.as_read[bin], actual));
         if (overflowed(problem->type, tally, actual)) {
             overflows++;
+            of_data = fmax(of_data, 1);
         } else if (!(error <= tolerance(problem, tally, bound))) {
             wrong = bin < wrong ? bin : wrong;
         } else if (tally->magnitude > 0) {
@@ -117,7 +141,7 @@ scatter_rounding scatter_judge_rounding(const scatter_problem *problem, const vo
                 scatter_load(problem->type, sums, wrong),
                 tolerance(problem, &tallies[wrong], bound));
     }
-    return (scatter_rounding){absolute, relative, total, overflows};
+    return (scatter_rounding){absolute, relative, of_data, total, overflows};
 }
 
 uint64_t scatter_fingerprint(const scatter_problem *problem, const void *sums)

@@ -1,4 +1,5 @@
 case_sources += files(
+  'battery.c',
   'case.c',
   'choose.c',
   'csv.c',

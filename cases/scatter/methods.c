@@ -12,8 +12,10 @@
 static void launch_each(const scatter_engine *engine, const scatter_items *items,
                         const char *kernel, uint32_t group_size)
 {
-    HX_LAUNCH(hx_program_kernel(engine->program, kernel), hx_shape_cover(items->count, group_size),
-              SCATTER_ITEM_ARGS(engine, items));
+    for (uint32_t word = 0; word < engine->words; word++) {
+        HX_LAUNCH(hx_program_kernel(engine->program, kernel),
+                  hx_shape_cover(items->count, group_size), SCATTER_ITEM_ARGS(engine, items, word));
+    }
 }
 
 static void add_racy(const scatter_engine *engine, const scatter_items *items)
@@ -97,14 +99,14 @@ static void sum_sorted(const scatter_engine *engine, scatter_items level)
 {
     while (level.keys) {
         const uint32_t spans = scatter_divide_up(level.count, SORT_SPAN);
-        scatter_items next = {.count = spans, .sums = level.sums};
+        scatter_items next = {.count = spans, .sums = {level.sums[0]}};
         if (spans > 1) {
             next.keys = hx_buffer_scratch(engine->device, spans * sizeof(uint32_t));
             next.values = hx_buffer_scratch(engine->device, spans * engine->sum_bytes);
         }
         HX_LAUNCH(hx_program_kernel(engine->program, "scatter_runs"),
                   hx_shape_cover((uint64_t)spans * HX_SUBGROUP_SIZE, engine->subgroup_size),
-                  SCATTER_ITEM_ARGS(engine, &level), hx_arg_u32(SORT_SPAN),
+                  SCATTER_ITEM_ARGS(engine, &level, 0), hx_arg_u32(SORT_SPAN),
                   hx_arg_buffer(next.keys), hx_arg_buffer(next.values));
         hx_buffer_release(level.keys);
         hx_buffer_release(level.values);
@@ -121,7 +123,8 @@ static void add_sort(const scatter_engine *engine, const scatter_items *items)
         .keep_input = true,
     };
     const hx_pairs sorted = hx_sort_run(engine->library, &job);
-    sum_sorted(engine, (scatter_items){sorted.keys, sorted.values, items->count, items->sums});
+    sum_sorted(engine,
+               (scatter_items){sorted.keys, sorted.values, items->count, {items->sums[0]}, NULL});
 }
 
 static const void *set_up_cub(hx_trial *trial, const scatter_engine *engine)

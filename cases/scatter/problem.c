@@ -1,6 +1,7 @@
 // Builds a point's items, from the seed or from the user's files.
 #include "problem.h"
 
+#include "battery.h"
 #include "input.h"
 #include "shared/keys.h"
 
@@ -43,13 +44,17 @@ static void generate(const hx_point *point, scatter_problem *problem)
     problem->count = (uint32_t)hx_point_integer(point, "n");
     problem->bins = (uint32_t)hx_point_integer(point, "bins");
     const bool random = hx_point_is(point, "values", "random");
-    problem->keys = shared_keys(arena, hx_point_text(point, "keys"), problem->count, problem->bins,
-                                hx_random(hx_point_seed(point), 0));
+    uint32_t *keys = shared_keys(arena, hx_point_text(point, "keys"), problem->count, problem->bins,
+                                 hx_random(hx_point_seed(point), 0));
     void *values = hx_alloc(arena, problem->count, type->bytes);
 #pragma omp parallel for
     for (size_t i = 0; i < problem->count; i++) {
         scatter_store(type, values, i, random ? random_value(type, value_seed, i) : 1);
     }
+    if (hx_point_hard(point)) {
+        scatter_harden(point, problem, keys, values);
+    }
+    problem->keys = keys;
     problem->values = values;
 }
 

@@ -40,9 +40,9 @@ typedef struct scatter_tally {
 
 typedef struct scatter_reference {
     const scatter_tally *bins;
-    double largest;         // absolute value of one item
-    uint32_t weight_stride; // only every so many items has a weight, so that sums stay exact
-    uint32_t count_passes;  // and ones are counted in so many runs
+    const scatter_tally *as_read; // the same for the values before they were rounded to the type
+    uint32_t weight_stride;       // only every so many items has a weight, so that sums stay exact
+    uint32_t count_passes;        // and ones are counted in so many runs
 } scatter_reference;
 
 typedef struct scatter_problem {

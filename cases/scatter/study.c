@@ -16,7 +16,8 @@ typedef struct study {
     scatter_problem problem; // with fewer items if the variant cannot afford them all
     scatter_engine engine;
     scatter_items items;
-    scatter_items probe; // the same keys with small integers, and sums of their own
+    scatter_items probe;   // the same keys with small integers, and sums of their own
+    scatter_change change; // to the weights
     bool counted;
     double lost;
     scatter_rounding rounding; // of the latest checked run
@@ -33,7 +34,7 @@ static const char *const route_names[] = {
 static void reset(void *state)
 {
     const study *s = state;
-    hx_buffer_clear(s->items.sums);
+    hx_buffer_clear(s->items.sums[0]);
 }
 
 static void run(void *state)
@@ -56,9 +57,9 @@ static const void *run_probe(const study *s, uint32_t stride, uint32_t phase, bo
               hx_shape_cover(s->probe.count, SCATTER_PLAIN_GROUP), hx_arg_buffer(s->probe.values),
               hx_arg_u32(s->probe.count), hx_arg_u32(stride), hx_arg_u32(phase),
               hx_arg_u32(weighted));
-    hx_buffer_clear(s->probe.sums);
+    hx_buffer_clear(s->probe.sums[0]);
     s->method->add(&s->engine, &s->probe);
-    return hx_buffer_fetch(s->probe.sums);
+    return hx_buffer_fetch(s->probe.sums[0]);
 }
 
 // Every item adds 1 in exactly one pass, so the shortfall is the number of updates lost.
@@ -101,14 +102,14 @@ static void check(void *state)
         s->lost = count_lost(s);
         s->counted = true;
         if (!method->racy) {
-            scatter_judge_weights(&s->problem,
+            scatter_judge_weights(&s->problem, &s->change,
                                   run_probe(s, s->problem.reference.weight_stride, 0, true));
         }
     }
-    const void *sums = hx_buffer_fetch(s->items.sums);
-    const scatter_bound bound = method->racy    ? SCATTER_UNBOUNDED
-                                : method->fixed ? SCATTER_FIXED_POINT
-                                                : SCATTER_ANY_ORDER;
+    const void *sums = hx_buffer_fetch(s->items.sums[0]);
+    const scatter_bound bound = method->racy          ? SCATTER_UNBOUNDED
+                                : s->engine.words > 1 ? SCATTER_FIXED_POINT
+                                                      : SCATTER_ANY_ORDER;
     s->rounding = scatter_judge_rounding(&s->problem, sums, bound);
     compare_with_earlier(s, sums);
 }
@@ -121,9 +122,9 @@ static void set_up(study *s)
     const size_t sum_bytes = problem->bins * problem->type->bytes;
     s->engine = scatter_engine_new(s->trial, problem, s->method);
     s->items = (scatter_items){
-        .keys = hx_buffer_from(device, problem->keys, problem->count * sizeof(uint32_t)),
-        .values = hx_buffer_from(device, problem->values, value_bytes),
-        .sums = hx_buffer_new(device, sum_bytes),
+        .keys = hx_buffer_input(device, "keys", problem->keys, problem->count * sizeof(uint32_t)),
+        .values = hx_buffer_input(device, "values", problem->values, value_bytes),
+        .sums = {hx_buffer_new(device, sum_bytes)},
     };
     uint32_t count = problem->count;
     if (s->method->collapses) {
@@ -139,14 +140,14 @@ static void set_up(study *s)
         .keys = s->items.keys,
         .values = hx_buffer_new(device, count * problem->type->bytes),
         .count = count,
-        .sums = hx_buffer_new(device, sum_bytes),
+        .sums = {hx_buffer_new(device, sum_bytes)},
     };
 }
 
 static void write_sums(FILE *file, void *state)
 {
     const study *s = state;
-    const void *sums = hx_buffer_fetch(s->items.sums);
+    const void *sums = hx_buffer_fetch(s->items.sums[0]);
     fputs("key,value\n", file);
     for (uint32_t bin = 0; bin < s->problem.bins; bin++) {
         if (s->problem.reference.bins[bin].items > 0) {
@@ -156,16 +157,17 @@ static void write_sums(FILE *file, void *state)
     }
 }
 
-static void report_accuracy(const study *s, const scatter_plan *plan)
+static void report_accuracy(const study *s)
 {
     hx_trial *trial = s->trial;
-    const uint64_t overflows = s->method->fixed ? plan->overflows : s->rounding.overflows;
+    const uint64_t overflows = s->rounding.overflows;
     hx_trial_metric(trial, "updates_lost", s->lost);
     hx_trial_metric(trial, "lost_share", s->lost / s->problem.count);
     hx_trial_metric(trial, "distinct_results", s->distinct);
     hx_trial_metric(trial, "total", s->problem.total);
     hx_trial_metric(trial, "result_total", s->rounding.total);
     hx_trial_metric(trial, "overflows", (double)overflows);
+    hx_trial_metric(trial, "total_error", s->rounding.of_data);
     if (overflows > 0) {
         hx_trial_note(trial, "the sum overflows %s in %" PRIu64 " of the bins",
                       s->problem.type->name, overflows);
@@ -187,27 +189,41 @@ static double least_bytes(const scatter_problem *problem)
                     problem->bins * value_bytes);
 }
 
-// All the checks again without the last item, whose 1 in the probe shows if it is still added.
-static void recheck(study fewer)
+static void check_weights(void *state)
 {
-    const uint32_t count = fewer.problem.count - 1;
-    const scatter_type *type = fewer.problem.type;
-    hx_arena *arena = hx_trial_arena(fewer.trial);
-    void *one = hx_alloc(arena, 1, type->bytes);
-    scatter_store(type, one, 0, 1);
-    hx_buffer_write(fewer.probe.values, count * type->bytes, one, type->bytes);
-    fewer.problem.reference = scatter_reference_of(arena, &fewer.problem, count);
-    fewer.problem.count = count;
-    fewer.items.count = count;
-    fewer.probe.count = count;
-    fewer.counted = false;
-    hx_user_recheck(fewer.trial,
-                    &(hx_work){.state = &fewer, .reset = reset, .run = run, .check = check},
-                    "n = %" PRIu32, count);
+    const study *s = state;
+    scatter_judge_weights(&s->problem, &s->change, hx_buffer_fetch(s->items.sums[0]));
+}
+
+// A weighted item in the second half takes the next weight, and the key before it, so that sorted
+// keys stay sorted.
+static void change_one_item(study *s)
+{
+    const scatter_problem *problem = &s->problem;
+    const uint64_t seed = hx_point_seed(hx_trial_point(s->trial));
+    const uint32_t drawn = problem->count - 1 - hx_random_below(seed, 0, (problem->count + 1) / 2);
+    const uint32_t item = drawn - drawn % problem->reference.weight_stride;
+    const uint32_t weight = scatter_weight(item);
+    s->change = (scatter_change){{problem->keys[item], problem->keys[item - (item > 0)]},
+                                 {weight, weight > 1 ? weight - 1 : 2}};
+    void *value = hx_alloc(hx_trial_arena(s->trial), 1, problem->type->bytes);
+    scatter_store(problem->type, value, 0, s->change.weight[1]);
+    hx_buffer_write(s->items.values, item * problem->type->bytes, value, problem->type->bytes);
+    hx_buffer_write(s->items.keys, item * sizeof(uint32_t), &s->change.key[1], sizeof(uint32_t));
+}
+
+// The probe still holds the weights.
+static void check_other_values(study *s)
+{
+    const hx_work work = {.state = s, .reset = reset, .run = run, .check = check_weights};
+    hx_buffer_copy(s->items.values, 0, s->probe.values, 0, hx_buffer_bytes(s->probe.values));
+    hx_trial_check(s->trial, &work, "with other values in the same buffers");
+    change_one_item(s);
+    hx_trial_check(s->trial, &work, "after one item changed");
 }
 
 void scatter_study_method(hx_trial *trial, const scatter_problem *problem,
-                          const scatter_method *method, const bool of_user)
+                          const scatter_method *method)
 {
     study s = {.trial = trial, .method = method, .problem = *problem};
     if (s.method->racy) {
@@ -223,25 +239,26 @@ void scatter_study_method(hx_trial *trial, const scatter_problem *problem,
     };
     const double seconds = hx_trial_measure(trial, &work);
     hx_trial_save(trial, "csv", write_sums, &s);
-    while (s.repeats < REPEATS) {
+    while (s.repeats <
+           (hx_point_hard(hx_trial_point(trial)) ? 1U + s.method->reproducible : REPEATS)) {
         hx_trial_repeat(trial, &work);
-        compare_with_earlier(&s, hx_buffer_fetch(s.items.sums));
+        compare_with_earlier(&s, hx_buffer_fetch(s.items.sums[0]));
     }
 
     const scatter_plan *plan = hx_buffer_fetch(s.engine.plan);
-    report_accuracy(&s, plan);
+    report_accuracy(&s);
     if (s.method->chooses) {
         hx_trial_metric_text(trial, "route", route_names[plan->route]);
     }
     hx_trial_metric(trial, "scratch_bytes", (double)hx_device_peak_scratch_bytes(s.engine.device));
     const double bytes = least_bytes(&s.problem);
     hx_trial_metric(trial, "bandwidth_share", bytes / seconds / hx_trial_copy_bandwidth(trial));
-    if (of_user && hx_user_needs_recheck(s.problem.count)) {
-        recheck(s);
+    if (!s.method->racy) {
+        check_other_values(&s);
     }
 }
 
 void scatter_study(hx_trial *trial, const void *prepared)
 {
-    scatter_study_method(trial, prepared, hx_trial_variant(trial)->config, false);
+    scatter_study_method(trial, prepared, hx_trial_variant(trial)->config);
 }

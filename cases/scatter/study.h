@@ -4,9 +4,8 @@
 
 #include "engine.h"
 
-// A user's kernel is checked at an odd count too.
 void scatter_study_method(hx_trial *trial, const scatter_problem *problem,
-                          const scatter_method *method, bool of_user);
+                          const scatter_method *method);
 // Runs the scatter_method that is the variant's `config`.
 void scatter_study(hx_trial *trial, const void *prepared);
 void scatter_remark(const hx_table *rows);

@@ -18,13 +18,14 @@ static void add(const scatter_engine *engine, const scatter_items *items)
 {
     hx_user *const *user = engine->library;
     HX_USER_LAUNCH(*user, "scatter", hx_arg_buffer(items->keys), hx_arg_buffer(items->values),
-                   hx_arg_buffer(items->sums), hx_arg_u32(items->count), hx_arg_u32(engine->bins));
+                   hx_arg_buffer(items->sums[0]), hx_arg_u32(items->count),
+                   hx_arg_u32(engine->bins));
 }
 
 static void run(hx_trial *trial, const void *prepared)
 {
     static const scatter_method method = {.add = add, .set_up = set_up, .collapses = true};
-    scatter_study_method(trial, prepared, &method, true);
+    scatter_study_method(trial, prepared, &method);
 }
 
 static const hx_entry entries[] = {

@@ -19,8 +19,7 @@
 
 static void announce(hx_arena *arena, const plan *run)
 {
-    fprintf(stderr, "harness: %s preset, seed %" PRIu64 "\n", run->full ? "full" : "quick",
-            run->asked->seed);
+    fprintf(stderr, "harness: %s preset, seed %" PRIu64 "\n", run->chosen.name, run->asked->seed);
     for (size_t i = 0; i < run->devices.count; i++) {
         const device_entry *device = &run->devices.items[i];
         fprintf(stderr, "harness: %s is %s%s\n", device_selector(arena, device), device->info.name,

@@ -20,6 +20,8 @@ struct hx_buffer {
     void *memory; // a guard zone, the contents, and a guard zone
     void *view;   // from the contents on
     void *host_copy;
+    const char *input_name; // NULL unless it is an input
+    uint32_t checksum;      // of an input
 };
 
 // The contents rounded up to whole words, and at least one.
@@ -85,9 +87,32 @@ void device_check_guards(hx_device *device)
     }
 }
 
+void device_check_inputs(hx_device *device)
+{
+    for (const hx_buffer *buffer = device->trial.buffers; buffer; buffer = buffer->next) {
+        if (buffer->input_name && device_checksum(device, buffer) != buffer->checksum) {
+            hx_fail("the run changed its input `%s`", buffer->input_name);
+        }
+    }
+}
+
+static void note_contents(hx_buffer *buffer)
+{
+    if (buffer->input_name) {
+        buffer->checksum = device_checksum(buffer->device, buffer);
+    }
+}
+
+static void fill(hx_buffer *buffer, const size_t offset, const uint32_t word, const size_t bytes)
+{
+    if (bytes > 0) {
+        buffer->device->table->fill(buffer->device->context, buffer->view, offset, word, bytes);
+    }
+}
+
 static void poison(hx_buffer *buffer)
 {
-    hx_buffer_fill(buffer, 0, HX_POISON, buffer->bytes / 4 * 4);
+    fill(buffer, 0, HX_POISON, buffer->bytes / 4 * 4);
 }
 
 static void destroy(hx_buffer *buffer)
@@ -210,6 +235,15 @@ hx_buffer *hx_buffer_from(hx_device *device, const void *data, const size_t byte
     return buffer;
 }
 
+hx_buffer *hx_buffer_input(hx_device *device, const char *name, const void *data,
+                           const size_t bytes)
+{
+    hx_buffer *buffer = hx_buffer_from(device, data, bytes);
+    buffer->input_name = hx_format(buffer->arena, "%s", name);
+    note_contents(buffer);
+    return buffer;
+}
+
 // Only a buffer of exactly the same size is reused, because its guard zone is then in place.
 hx_buffer *hx_buffer_scratch(hx_device *device, const size_t bytes)
 {
@@ -246,13 +280,15 @@ void hx_buffer_release(hx_buffer *buffer)
     device->trial.idle_bytes += buffer->bytes;
 }
 
-void device_begin_run(hx_device *device, const bool poisoned)
+void device_begin_run(hx_device *device, const device_poison poisoned)
 {
     for (hx_buffer *buffer = device->trial.buffers; buffer; buffer = buffer->next) {
         if (buffer->role == ROLE_SCRATCH) {
             hx_buffer_release(buffer);
         }
-        if (poisoned && buffer->role != ROLE_PLAIN) {
+        if (buffer->role != ROLE_PLAIN &&
+            poisoned >=
+                (buffer->role == ROLE_OUTPUT ? POISON_OUTPUTS : POISON_OUTPUTS_AND_SCRATCH)) {
             poison(buffer);
         }
     }
@@ -291,6 +327,7 @@ void hx_buffer_write(hx_buffer *buffer, const size_t offset, const void *data, c
 {
     if (check_range(buffer, offset, bytes)) {
         buffer->device->table->write(buffer->device->context, buffer->view, offset, data, bytes);
+        note_contents(buffer);
     }
 }
 
@@ -316,7 +353,8 @@ void hx_buffer_fill(hx_buffer *buffer, const size_t offset, const uint32_t word,
         hx_fail("a fill of %zu bytes at offset %zu is not whole words", bytes, offset);
     }
     if (check_range(buffer, offset, bytes)) {
-        buffer->device->table->fill(buffer->device->context, buffer->view, offset, word, bytes);
+        fill(buffer, offset, word, bytes);
+        note_contents(buffer);
     }
 }
 
@@ -331,5 +369,6 @@ void hx_buffer_copy(hx_buffer *to, const size_t to_offset, const hx_buffer *from
     if (check_range(to, to_offset, bytes) && check_range(from, from_offset, bytes)) {
         to->device->table->copy(to->device->context, to->view, to_offset, from->view, from_offset,
                                 bytes);
+        note_contents(to);
     }
 }

@@ -31,12 +31,20 @@ hx_program *device_compile(hx_device *device, const char *name, const char *sour
 // The types of such a kernel's parameters, as the backend lists them. NULL if there is no kernel.
 const char *device_kernel_parameters(const hx_program *program, const char *name);
 
-// Before each run: returns scratch to the pool and, if asked, poisons it and the outputs.
-void device_begin_run(hx_device *device, bool poison);
+typedef enum device_poison {
+    POISON_NOTHING,
+    POISON_OUTPUTS,
+    POISON_OUTPUTS_AND_SCRATCH,
+} device_poison;
+
+// Before each run: returns scratch to the pool, and poisons.
+void device_begin_run(hx_device *device, device_poison poisoned);
 // Frees the scratch that is not in use.
 void device_trim_pool(hx_device *device);
 // Fails if anything was written just outside a buffer.
 void device_check_guards(hx_device *device);
+// Fails if a buffer of hx_buffer_input was changed.
+void device_check_inputs(hx_device *device);
 
 // Writes more memory than the cache holds.
 void device_flush_cache(hx_device *device);

@@ -11,6 +11,7 @@ struct hx_device {
     hx_arena *arena;      // lasts as long as the process
     hx_program *programs; // every program compiled so far
     void *flush_memory;   // NULL until the cache is first flushed
+    hx_kernel *checksum;  // NULL until there is an input
     size_t guard_bytes;   // on each side of a buffer
     // The smallest local array that did not compile, or 0.
     size_t refused_local_bytes;
@@ -20,6 +21,7 @@ struct hx_device {
         const char *case_name; // whose folder holds the kernels; NULL for ours
         hx_arena *arena;
         hx_buffer *buffers;
+        hx_buffer *sum; // for checksums
         uint32_t buffers_made;
         size_t held_bytes; // of buffers, idle scratch and textures
         size_t idle_bytes;
@@ -38,5 +40,7 @@ struct hx_texture {
 void buffers_destroy_all(hx_device *device);
 // The buffer's handle for a launch on `device`.
 const void *buffer_view(const hx_buffer *buffer, const hx_device *device);
+
+uint32_t device_checksum(hx_device *device, const hx_buffer *buffer);
 
 #endif

@@ -19,7 +19,7 @@ static strings case_names(hx_arena *arena, const catalog *known)
 void catalog_add(hx_arena *arena, catalog *to, const hx_case *study)
 {
     const hx_case *namesake = catalog_lookup(to, study->name);
-    if (namesake == study) {
+    if (namesake && namesake->variants == study->variants) { // a module that is loaded twice
         return;
     }
     if (namesake) {

@@ -6,6 +6,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
+#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -73,6 +74,17 @@ static const char *find_folder(hx_arena *arena, const char *file, const char *so
     return found ? found : beside;
 }
 
+// The fields that its header did not have yet are zero.
+static const hx_case *whole_copy(hx_arena *arena, const hx_case *exported)
+{
+    Dl_info place;
+    void *entry = NULL;
+    dladdr1(exported, &place, &entry, RTLD_DL_SYMENT);
+    const size_t bytes = ((const ElfW(Sym) *)entry)->st_size;
+    hx_case *copy = hx_alloc(arena, 1, sizeof *copy);
+    return memcpy(copy, exported, bytes < sizeof *copy ? bytes : sizeof *copy);
+}
+
 case_module module_load(hx_arena *arena, const char *path)
 {
     char file[PATH_MAX];
@@ -83,7 +95,7 @@ case_module module_load(hx_arena *arena, const char *path)
     if (!handle) {
         explain_refusal(arena, file, path);
     }
-    const hx_case *study = exported_case(handle, path);
+    const hx_case *study = whole_copy(arena, exported_case(handle, path));
     if (!study->name || !study->question || !study->rate_unit || !study->variants) {
         hx_reject("%s: a case needs a name, a question, a rate unit and variants", path);
     }
@@ -93,7 +105,7 @@ case_module module_load(hx_arena *arena, const char *path)
 
 const char *module_path(hx_arena *arena, const hx_case *study)
 {
-    Dl_info found; // of the name, since --kernel copies the case itself
+    Dl_info found; // of the name, since the case itself is a copy
     return case_folder(study->name) && dladdr(study->name, &found)
                ? hx_format(arena, "%s", found.dli_fname)
                : NULL;

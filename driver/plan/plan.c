@@ -62,13 +62,24 @@ static void add_slots_of_rank(hx_arena *arena, const plan *run, case_plan *part,
     }
 }
 
+bool plan_names(hx_arena *arena, const request *asked, const hx_point *point,
+                const hx_variant *variant)
+{
+    hx_arena *scratch = hx_arena_new(arena);
+    const size_t added = strings_find(
+        &asked->challengers, hx_format(scratch, "%s %s", point->study->name, variant->name));
+    hx_arena_free(scratch);
+    return matches_any(&point->variants,
+                       added < asked->rivals.count ? asked->rivals.items[added] : variant->name);
+}
+
 static void add_jobs(hx_arena *arena, const request *asked, case_plan *part)
 {
     part->jobs = hx_alloc(arena, part->points.count * part->slot_count, sizeof *part->jobs);
     for (size_t p = 0; p < part->points.count; p++) {
         const hx_point *point = &part->points.items[p];
         for (const slot *row = part->slots; row < part->slots + part->slot_count; row++) {
-            if (asked->variants.count || matches_any(&point->variants, row->variant->name)) {
+            if (asked->variants.count || plan_names(arena, asked, point, row->variant)) {
                 part->jobs[part->job_count] = (job){point, row, part->job_count + 1};
                 part->job_count++;
             }
@@ -86,6 +97,14 @@ static bool all_gpus(const device_list *devices)
     return true;
 }
 
+static preset choose_preset(const char *name, const device_list *devices)
+{
+    const bool gpus = all_gpus(devices);
+    name = name ? name : gpus ? "full" : "quick";
+    const bool survey = strcmp(name, "survey") == 0;
+    return (preset){name, survey ? gpus : strcmp(name, "full") == 0, survey};
+}
+
 plan plan_build(hx_arena *arena, const catalog *known, const request *asked)
 {
     const catalog chosen = catalog_select(arena, known, &asked->words);
@@ -97,7 +116,7 @@ plan plan_build(hx_arena *arena, const catalog *known, const request *asked)
 
     plan run = {.asked = asked, .backends = discover_backends(arena)};
     run.devices = discover_select(arena, run.backends, asked);
-    run.full = asked->preset ? strcmp(asked->preset, "full") == 0 : all_gpus(&run.devices);
+    run.chosen = choose_preset(asked->preset, &run.devices);
     run.cases = hx_alloc(arena, chosen.count, sizeof *run.cases);
     for (size_t i = 0; i < chosen.count; i++) {
         case_plan part = {.study = chosen.cases[i]};
@@ -110,7 +129,7 @@ plan plan_build(hx_arena *arena, const catalog *known, const request *asked)
                       part.study->name);
         }
         if (part.slot_count) {
-            part.points = sweep_points(arena, part.study, asked, run.full, &files[i]);
+            part.points = sweep_points(arena, part.study, asked, &run.chosen, &files[i]);
             add_jobs(arena, asked, &part);
             run.cases[run.case_count++] = part;
         }
@@ -156,7 +175,7 @@ const char *plan_replay(hx_arena *arena, const plan *run, const job *again)
         add_option(arena, &words, "--device", device_selector(arena, row->device));
     }
     add_option(arena, &words, "--variant", user_replay(arena, row->variant, &words));
-    add_option(arena, &words, "--preset", run->full ? "full" : "quick");
+    add_option(arena, &words, "--preset", run->chosen.name);
     add_option(arena, &words, "--seed", hx_format(arena, "%" PRIu64, point->seed));
     if (run->asked->cold_cache) {
         add_option(arena, &words, "--cache", "cold");

@@ -28,7 +28,7 @@ typedef struct case_plan {
 
 typedef struct plan {
     const request *asked;
-    bool full; // the preset
+    preset chosen;
     const backend_report *backends;
     device_list devices;
     case_plan *cases;
@@ -37,6 +37,9 @@ typedef struct plan {
 
 // Rejects all bad usage before anything runs.
 plan plan_build(hx_arena *arena, const catalog *known, const request *asked);
+// Whether a point's sweeps ask for the variant, or for the one that it is run beside.
+bool plan_names(hx_arena *arena, const request *asked, const hx_point *point,
+                const hx_variant *variant);
 size_t plan_job_count(const plan *run);
 // The first job after `index` that has another point, or the count.
 size_t plan_point_end(const case_plan *part, size_t index);

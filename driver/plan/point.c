@@ -128,6 +128,11 @@ bool hx_point_is(const hx_point *point, const char *parameter, const char *value
     return strcmp(hx_point_text(point, parameter), value) == 0;
 }
 
+const char *hx_point_hard(const hx_point *point)
+{
+    return point->hard;
+}
+
 const char *hx_point_file(const hx_point *point, const size_t index)
 {
     return index < point->files.count ? point->files.items[index] : NULL;
@@ -140,4 +145,11 @@ void hx_point_resolve(hx_point *point, const char *parameter, const char *format
     va_start(arguments, format);
     point->values.items[index] = arena_vformat(point->arena, format, arguments);
     va_end(arguments);
+}
+
+void hx_point_trait(hx_point *point, const char *name, const double value)
+{
+    strings_add(point->arena, &point->traits, name);
+    strings_add(point->arena, &point->traits,
+                hx_format(point->arena, "%s", hx_text_from_number(value).text));
 }

@@ -26,6 +26,8 @@ typedef struct request {
     strings loads;
     strings kernels;
     strings defines;
+    strings challengers; // "CASE VARIANT" for each user's variant
+    strings rivals;      // for each, the variant at whose points it runs
     shard_choice shard;
     const char *preset; // NULL to choose by device
     const char *out;    // NULL for a new folder

@@ -1,6 +1,7 @@
 // Expands sweeps into points. A value comes from --set, else the sweep, else the preset.
 #include "sweep.h"
 
+#include "draw.h"
 #include "driver/base/arena.h"
 #include "driver/base/error.h"
 #include "driver/base/map.h"
@@ -16,7 +17,7 @@ typedef struct expansion {
     hx_arena *arena;
     const hx_case *study;
     const request *asked;
-    bool full;
+    preset chosen;
     strings parameters;
     strings inputs;     // if not empty, the values of the input's parameter, whatever else says
     strings left_empty; // the parameters that the files in hand decide
@@ -88,8 +89,8 @@ static strings parameter_values(const expansion *job, const hx_parameter *parame
         values = assigned_values(job->arena, sweep, parameter->name);
     }
     if (values.count == 0) {
-        const char *preset = job->full && parameter->full ? parameter->full : parameter->quick;
-        values = strings_split(job->arena, preset ? preset : "", ',');
+        const char *own = job->chosen.large && parameter->full ? parameter->full : parameter->quick;
+        values = strings_split(job->arena, own ? own : "", ',');
     }
     for (size_t i = 0; i < values.count; i++) {
         if (values.items[i][0]) {
@@ -243,12 +244,25 @@ static void add_sweep(expansion *job, const char *sweep)
     }
 }
 
+static strings preset_sweeps(const expansion *job)
+{
+    const hx_case *study = job->study;
+    if (job->chosen.survey && study->survey) {
+        return draw_sweeps(job->arena, study, study->survey, job->asked->seed, job->chosen.large);
+    }
+    const char *const *listed = job->chosen.large ? study->full_sweeps : study->quick_sweeps;
+    strings sweeps = strings_split(job->arena, listed ? NULL : "", ',');
+    for (; listed && *listed; listed++) {
+        strings_add(job->arena, &sweeps, *listed);
+    }
+    return sweeps;
+}
+
 static void add_preset_points(expansion *job)
 {
-    static const char *const whole_preset[] = {"", NULL};
-    const char *const *sweeps = job->full ? job->study->full_sweeps : job->study->quick_sweeps;
-    for (const char *const *sweep = sweeps ? sweeps : whole_preset; *sweep; sweep++) {
-        add_sweep(job, *sweep);
+    const strings sweeps = preset_sweeps(job);
+    for (size_t i = 0; i < sweeps.count; i++) {
+        add_sweep(job, sweeps.items[i]);
     }
     for (size_t i = 0; i < job->asked->sweeps.count; i++) {
         if (strcmp(job->asked->sweep_cases.items[i], job->study->name) == 0) {
@@ -258,9 +272,9 @@ static void add_preset_points(expansion *job)
 }
 
 point_list sweep_points(hx_arena *arena, const hx_case *study, const request *asked,
-                        const bool full, const input_files *files)
+                        const preset *chosen, const input_files *files)
 {
-    expansion job = {.arena = arena, .study = study, .asked = asked, .full = full};
+    expansion job = {.arena = arena, .study = study, .asked = asked, .chosen = *chosen};
     job.seen = map_new(arena);
     job.parameters = case_parameter_names(arena, study);
     if (files->paths.count == 0) {
@@ -277,4 +291,29 @@ point_list sweep_points(hx_arena *arena, const hx_case *study, const request *as
         add_preset_points(&job);
     }
     return job.points;
+}
+
+point_list sweep_battery(hx_arena *arena, const hx_case *study, const uint64_t seed)
+{
+    const expansion job = {.arena = arena,
+                           .study = study,
+                           .asked = &(request){.seed = seed},
+                           .parameters = case_parameter_names(arena, study)};
+    const strings sweeps =
+        study->battery ? draw_sweeps(arena, study, study->battery, seed, false) : (strings){0};
+    point_list all = {0};
+    for (size_t i = 0; i < sweeps.count; i++) {
+        const strings words = strings_split(arena, sweeps.items[i], ' ');
+        const strings hard = assigned_values(arena, &words, "hard");
+        const point_list points = combine(&job, sweeps.items[i]);
+        for (hx_point *point = points.items; point < points.items + points.count; point++) {
+            point->index = all.count;
+            point->seed = hx_random(seed, all.count);
+            point->hard = hard.count ? hard.items[0] : "";
+            point->races = strings_contain(&words, "races=1");
+            all.items = arena_grow(arena, all.items, all.count, sizeof *all.items);
+            all.items[all.count++] = *point;
+        }
+    }
+    return all;
 }

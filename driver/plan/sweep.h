@@ -15,8 +15,16 @@ typedef struct point_list {
 void sweep_check_sets(hx_arena *arena, const catalog *chosen, const strings *sets);
 // The same for the words of a sweep, which may name variants too.
 void sweep_check(hx_arena *arena, const hx_case *study, const strings *words);
+typedef struct preset {
+    const char *name;
+    bool large;  // it takes the parameters' `full` values and the longer budget for samples
+    bool survey; // it takes the points that a case draws
+} preset;
+
 // Each point once, validated.
-point_list sweep_points(hx_arena *arena, const hx_case *study, const request *asked, bool full,
-                        const input_files *files);
+point_list sweep_points(hx_arena *arena, const hx_case *study, const request *asked,
+                        const preset *chosen, const input_files *files);
+// The case's battery, which no option but --seed changes.
+point_list sweep_battery(hx_arena *arena, const hx_case *study, uint64_t seed);
 
 #endif

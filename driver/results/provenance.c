@@ -34,7 +34,7 @@ static void add_origin(fact_list *facts, const plan *run, const char *prefix)
         {"dirty", dirty ? "1" : "0"},
         {"command", hx_format(arena, "harness %s", strings_command(arena, &run->asked->arguments))},
         {"date", date},
-        {"preset", run->full ? "full" : "quick"},
+        {"preset", run->chosen.name},
         {"cache", run->asked->cold_cache ? "cold" : "warm"},
         {"seed", hx_format(arena, "%" PRIu64, run->asked->seed)},
     };

@@ -1,6 +1,8 @@
 // Check, then time, then check again; and the other runs that a variant can ask for.
 #include "trial.h"
 
+#include "driver/base/arena.h"
+#include "driver/base/error.h"
 #include "driver/base/host.h"
 #include "driver/device/device.h"
 
@@ -15,19 +17,51 @@ enum {
 static const double slowest_full_run = 1.0;  // seconds, above which a variant may do fewer items
 static const double trustworthy_run = 0.025; // seconds, from which a pilot may be extrapolated
 
-void hx_trial_repeat(hx_trial *trial, const hx_work *work)
+static void run_untimed(const hx_trial *trial, const hx_work *work, const device_poison poison)
 {
-    timing_begin_run(trial->rules.device, work, true);
+    timing_begin_run(trial->rules.device, work, poison);
     work->run(work->state);
     device_wait(trial->rules.device);
+}
+
+void hx_trial_repeat(hx_trial *trial, const hx_work *work)
+{
+    run_untimed(trial, work, POISON_OUTPUTS_AND_SCRATCH);
 }
 
 static void check_latest_run(const hx_trial *trial, const hx_work *work)
 {
     if (trial->rules.device) {
         device_check_guards(trial->rules.device);
+        device_check_inputs(trial->rules.device);
     }
     work->check(work->state);
+}
+
+typedef struct further_run {
+    hx_trial *trial;
+    const hx_work *work;
+} further_run;
+
+static void run_and_check(void *argument)
+{
+    const further_run *self = argument;
+    run_untimed(self->trial, self->work, POISON_OUTPUTS);
+    check_latest_run(self->trial, self->work);
+}
+
+void hx_trial_check(hx_trial *trial, const hx_work *work, const char *occasion_format, ...)
+{
+    va_list arguments;
+    va_start(arguments, occasion_format);
+    const char *occasion = arena_vformat(trial->arena, occasion_format, arguments);
+    va_end(arguments);
+    error caught;
+    if (error_catch(run_and_check, &(further_run){trial, work}, &caught)) {
+        const char *message = hx_format(trial->arena, "%s: %s", occasion, caught.message);
+        snprintf(caught.message, sizeof caught.message, "%s", message);
+        error_raise(&caught);
+    }
 }
 
 const hx_kernel_time *hx_trial_profile(hx_trial *trial, const hx_work *work)
@@ -36,7 +70,7 @@ const hx_kernel_time *hx_trial_profile(hx_trial *trial, const hx_work *work)
     if (!trial->rules.device) {
         return &none;
     }
-    timing_begin_run(trial->rules.device, work, false);
+    timing_begin_run(trial->rules.device, work, POISON_NOTHING);
     device_wait(trial->rules.device);
     device_begin_profile(trial->rules.device);
     work->run(work->state);
@@ -59,6 +93,9 @@ static timing check_and_time(hx_trial *trial, const hx_work *work)
     }
     hx_trial_repeat(trial, work);
     check_latest_run(trial, work);
+    if (hx_point_hard(trial->point)) {
+        return (timing){.count = 1, .seconds = {(double)NAN}};
+    }
     const timing samples = timing_collect(&trial->rules, work);
     check_latest_run(trial, work);
     if (timing_quantile(&samples, 0.5) <= 0) {
@@ -121,6 +158,9 @@ static double time_pilot(const hx_trial *trial, trial_size *size)
 uint64_t hx_trial_afford(hx_trial *trial, const uint64_t items,
                          void (*pilot)(void *state, uint64_t items), void *state)
 {
+    if (hx_point_hard(trial->point)) {
+        return items;
+    }
     const double start = host_seconds();
     trial_size size = {pilot, state, FIRST_AFFORDED_ITEMS};
     for (; size.items < items; size.items *= AFFORDED_GROWTH) {
@@ -134,7 +174,7 @@ uint64_t hx_trial_afford(hx_trial *trial, const uint64_t items,
         }
     }
     if (trial->rules.device) {
-        device_begin_run(trial->rules.device, false);
+        device_begin_run(trial->rules.device, POISON_NOTHING);
         device_trim_pool(trial->rules.device);
     }
     trial->started += host_seconds() - start; // not part of the variant's set-up

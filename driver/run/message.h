@@ -10,6 +10,7 @@ typedef enum message_kind {
     MESSAGE_FACT,     // a key and a value for run.csv
     MESSAGE_ROW,      // row_field, then the metrics
     MESSAGE_BAD_ROW,  // the same, when the user's input is at fault
+    MESSAGE_CHECKED,  // the status and detail of one check of the battery
     MESSAGE_NO_ROOM, // why an output could not be saved; this ends the run, and the job gets no row
     MESSAGE_GOODBYE, // the worker ends on purpose
 } message_kind;

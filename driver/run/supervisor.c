@@ -17,11 +17,12 @@ typedef struct supervisor {
     progress *shown;
     tally *totals;
     case_rows *rows;
+    battery checks;
     size_t next;     // the first job without a row
     hx_arena *arena; // lasts for one point
     strings values;  // of that point
     bool prepared;   // the worker is past its `prepare`
-    map *printed;    // the faults of the user's input, each of which many rows may repeat
+    map *printed;    // the faults of an input or in the battery, which many rows repeat
     double deadline;
 } supervisor;
 
@@ -63,8 +64,14 @@ static void begin_point(supervisor *self)
 static void begin_step(supervisor *self)
 {
     self->deadline = host_seconds() + self->run->asked->timeout;
-    if (!finished(self)) {
-        const hx_case *study = self->part->study;
+    const hx_case *study = self->part->study;
+    const battery_check *check = battery_next(&self->checks);
+    if (check) {
+        progress_show(self->shown,
+                      hx_format(self->arena, "%s %s: %s, check %zu of %zu", study->name,
+                                check->row->variant->name, check->simulated ? "races" : "battery",
+                                self->checks.next + 1, self->checks.count));
+    } else if (!finished(self)) {
         progress_show(self->shown, self->prepared
                                        ? describe_job(self)
                                        : hx_format(self->arena, "%s: preparing %s", study->name,
@@ -76,6 +83,13 @@ static void report_problem(supervisor *self, const strings *fields, const bool b
 {
     const char *detail = fields->items[ROW_DETAIL];
     progress_clear(self->shown);
+    const bool repeated =
+        battery_verdict_of(&self->checks, current_slot(self))->status &&
+        (*map_at(self->printed, hx_format(self->arena, "%s\n%s", current_slot(self)->variant->name,
+                                          detail)))++ > 0;
+    if (repeated) {
+        return;
+    }
     if (!bad_input) {
         fprintf(stderr, "harness: %s: %s: %s\n  replay: %s\n", fields->items[ROW_STATUS],
                 describe_job(self), detail,
@@ -144,6 +158,10 @@ static void finish_job(supervisor *self, const strings *fields, const bool bad_i
 // Gives the current job a row that its worker could not; all of the point's, if it was preparing.
 static void record_loss(supervisor *self, const char *status, const char *cause)
 {
+    if (battery_next(&self->checks)) {
+        battery_record(&self->checks, status, cause);
+        return;
+    }
     const size_t end = self->prepared ? self->next + 1 : plan_point_end(self->part, self->next);
     const char *fields[] = {
         status, hx_format(self->arena, "%s%s", cause,
@@ -163,6 +181,9 @@ static void handle(supervisor *self, const message *received)
     } else if (received->kind == MESSAGE_NO_ROOM) {
         progress_clear(self->shown);
         hx_skip("%s; the rows before are kept", fields->items[0]);
+    } else if (received->kind == MESSAGE_CHECKED) {
+        battery_record(&self->checks, fields->items[ROW_STATUS], fields->items[ROW_DETAIL]);
+        begin_step(self);
     } else if (received->kind == MESSAGE_PREPARED) {
         self->values = *fields;
         self->prepared = true;
@@ -196,7 +217,7 @@ static child_event follow(supervisor *self, const child *worker)
 
 static void run_worker(supervisor *self)
 {
-    assignment task = {self->run, self->part, self->next, self->folder->outputs};
+    assignment task = {self->run, self->part, &self->checks, self->next, self->folder->outputs};
     self->prepared = false;
     begin_step(self);
     const child worker = child_start(worker_main, &task);
@@ -223,6 +244,7 @@ void supervise_case(const plan *run, const case_plan *part, const ledger_case *e
     for (size_t i = 0; i < earlier->row_count; i++) {
         recall_job(&self, &earlier->rows[i]);
     }
+    self.checks = battery_plan(arena, run, part, self.next);
     while (!finished(&self) && !totals->interrupted) {
         run_worker(&self);
     }

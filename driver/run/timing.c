@@ -4,7 +4,6 @@
 #include "bench.h"
 #include "driver/base/error.h"
 #include "driver/base/host.h"
-#include "driver/device/device.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -24,7 +23,7 @@ typedef struct sampler {
     error caught;
 } sampler;
 
-void timing_begin_run(hx_device *device, const hx_work *work, const bool poison)
+void timing_begin_run(hx_device *device, const hx_work *work, const device_poison poison)
 {
     if (device) {
         device_begin_run(device, poison);
@@ -58,7 +57,8 @@ static void take_sample(void *argument)
     sampler *job = argument;
     hx_device *device = job->rules->device;
     const double start = host_seconds();
-    timing_begin_run(device, job->work, --job->remaining == 0);
+    timing_begin_run(device, job->work,
+                     --job->remaining == 0 ? POISON_OUTPUTS_AND_SCRATCH : POISON_NOTHING);
     if (job->rules->cold && device) {
         device_flush_cache(device);
     } else if (job->rules->cold) {

@@ -2,7 +2,7 @@
 #ifndef DRIVER_TIMING_H
 #define DRIVER_TIMING_H
 
-#include <harness/trial.h>
+#include "driver/device/device.h"
 
 enum {
     MAX_SAMPLES = 25
@@ -23,7 +23,7 @@ typedef struct timing {
 } timing;
 
 // Recycles scratch, poisons if asked, and resets the work's state.
-void timing_begin_run(hx_device *device, const hx_work *work, bool poison);
+void timing_begin_run(hx_device *device, const hx_work *work, device_poison poison);
 // Exactly `count` samples. Outputs are poisoned before the last.
 timing timing_round(const timing_rules *rules, const hx_work *work, size_t count);
 // As many samples as the budget allows.

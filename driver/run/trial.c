@@ -94,7 +94,9 @@ void hx_trial_series(hx_trial *trial, const char *name, const hx_cell *cells, co
         strings_add(arena, &fields,
                     cells[i].text ? cells[i].text : number_cell(arena, cells[i].number));
     }
-    message_send(trial->pipe, MESSAGE_SERIES, &fields);
+    if (!hx_point_hard(trial->point)) {
+        message_send(trial->pipe, MESSAGE_SERIES, &fields);
+    }
     hx_arena_free(arena);
 }
 

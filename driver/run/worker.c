@@ -4,7 +4,9 @@
 #include "driver/base/error.h"
 #include "driver/base/host.h"
 #include "driver/results/input_facts.h"
+#include "driver/user/user.h"
 #include "message.h"
+#include "simulator.h"
 #include "trial.h"
 
 #include <ctype.h>
@@ -21,7 +23,7 @@ static const size_t hashed_if_refused_bytes = (size_t)64 << 20;
 
 typedef struct opened {
     hx_device *device; // NULL until first used
-    rating limits;
+    rating limits;     // zero until a row needs them
 } opened;
 
 typedef struct worker {
@@ -29,6 +31,8 @@ typedef struct worker {
     int pipe;
     hx_arena *arena;
     opened *devices; // beside the plan's
+    bool simulates;
+    hx_device *simulator;
     hx_point point;
     const void *prepared;
     bool refused; // `prepare` raised
@@ -86,13 +90,21 @@ static void send_figure(const worker *self, const char *name, const device_entry
     }
 }
 
-static opened open_and_rate(const worker *self, const device_entry *entry)
+static hx_device *device_for(worker *self, const device_entry *entry)
 {
-    hx_device *device = device_open(entry);
-    const rating limits = rating_measure(device, self->trial.rules.budget);
-    send_figure(self, "launch_s", entry, limits.launch_seconds);
-    send_figure(self, "copy_bytes_per_s", entry, limits.copy_bandwidth);
-    return (opened){device, limits};
+    if (self->simulates) {
+        self->simulator = self->simulator ? self->simulator : simulator_open(self->arena);
+        return self->simulator;
+    }
+    opened *state = &self->devices[entry - self->task->run->devices.items];
+    state->device = state->device ? state->device : device_open(entry);
+    if (!self->point.hard && state->limits.copy_bandwidth == 0) {
+        state->limits = rating_measure(state->device, self->trial.rules.budget);
+        send_figure(self, "launch_s", entry, state->limits.launch_seconds);
+        send_figure(self, "copy_bytes_per_s", entry, state->limits.copy_bandwidth);
+    }
+    self->trial.limits = state->limits;
+    return state->device;
 }
 
 static void run_variant(void *argument)
@@ -103,13 +115,9 @@ static void run_variant(void *argument)
         if (self->row->variant->place == HX_ON_CUDA && strcmp(entry->info.backend, "cuda") != 0) {
             hx_skip("needs CUDA");
         }
-        opened *state = &self->devices[entry - self->task->run->devices.items];
-        if (!state->device) {
-            *state = open_and_rate(self, entry);
-        }
-        device_begin_trial(state->device);
-        self->trial.rules.device = state->device;
-        self->trial.limits = state->limits;
+        hx_device *device = device_for(self, entry);
+        device_begin_trial(device);
+        self->trial.rules.device = device;
     }
     trial_run(&self->trial, self->prepared);
     if (entry) {
@@ -135,25 +143,39 @@ static void send_error(const worker *self, const error *caught)
                  &(strings){fields, HX_COUNT(fields)});
 }
 
+static void begin_trial(worker *self, const slot *row)
+{
+    self->row = row;
+    self->trial = (hx_trial){
+        .point = &self->point,
+        .variant = row->variant,
+        .arena = hx_arena_new(self->point.arena),
+        .pipe = self->pipe,
+        .rules = {.budget = self->task->run->chosen.large ? full_budget : quick_budget,
+                  .cold = self->task->run->asked->cold_cache},
+    };
+}
+
 // Returns whether the worker can go on.
 static bool run_job(worker *self, const size_t index)
 {
-    self->row = self->task->part->jobs[index].row;
-    self->trial = (hx_trial){
-        .point = &self->point,
-        .variant = self->row->variant,
-        .arena = hx_arena_new(self->point.arena),
-        .pipe = self->pipe,
-        .rules = {.budget = self->task->run->full ? full_budget : quick_budget,
-                  .cold = self->task->run->asked->cold_cache},
-    };
-    self->trial.save_stem =
-        self->task->outputs ? save_stem(self, self->task->part->jobs[index].number) : NULL;
-
+    const job *due = &self->task->part->jobs[index];
+    const battery_verdict *verdict = battery_verdict_of(self->task->checks, due->row);
+    if (verdict->status) {
+        const char *fields[] = {verdict->status, verdict->detail};
+        message_send(self->pipe, MESSAGE_ROW, &(strings){fields, HX_COUNT(fields)});
+        return true;
+    }
+    begin_trial(self, due->row);
+    self->trial.save_stem = self->task->outputs ? save_stem(self, due->number) : NULL;
     error caught;
     if (error_catch(run_variant, self, &caught) && caught.kind != ERROR_SKIP) {
         send_error(self, &caught);
         return false;
+    }
+    if (caught.kind == ERROR_NONE && user_owns(due->row->variant)) {
+        hx_trial_metric_text(&self->trial, USER_DOUBT_COLUMN,
+                             battery_doubt(self->task->checks, due->row));
     }
     // The row leaves last, so that a crash in cleaning up is not charged to the next variant.
     hx_arena *arena = hx_arena_new(self->arena);
@@ -193,6 +215,63 @@ static bool run_point(worker *self, const size_t first)
     return true;
 }
 
+// Oclgrind's report names the cause, so it goes before a wrong result.
+static void run_check(void *argument)
+{
+    worker *self = argument;
+    error caught;
+    const bool raised = error_catch(run_variant, self, &caught);
+    if (self->simulator) {
+        simulator_check(self->trial.arena, !user_ignores_a_swap(self->row->variant));
+    }
+    if (raised) {
+        error_raise(&caught);
+    }
+}
+
+// A kernel that does not compile for an input, such as one for floats alone, says so by itself at
+// any such point. Returns whether the worker can go on.
+static bool check_slot(worker *self, const slot *row, const error *unprepared)
+{
+    error caught = *unprepared;
+    bool sound = true;
+    if (caught.kind == ERROR_NONE) {
+        begin_trial(self, row);
+        error_catch(run_check, self, &caught);
+        error later;
+        sound = caught.kind != ERROR_FAIL && !error_catch(clean_up, self, &later);
+        caught = !sound && caught.kind == ERROR_NONE ? later : caught;
+    }
+    const char *status = caught.kind == ERROR_FAIL ? "failed" : "skipped";
+    const char *fields[] = {caught.kind == ERROR_NONE ? "ok" : status, caught.message};
+    message_send(self->pipe, MESSAGE_CHECKED, &(strings){fields, HX_COUNT(fields)});
+    battery_record(self->task->checks, fields[0], fields[1]);
+    return sound;
+}
+
+// Returns whether the worker can go on to the jobs.
+static bool run_battery(worker *self)
+{
+    const battery_check *check = battery_next(self->task->checks);
+    self->simulates = check && check->simulated;
+    while (check && check->simulated == self->simulates) {
+        const battery_check first = *check;
+        self->point = point_copy(self->arena, first.point);
+        error unprepared;
+        if (error_catch(prepare, self, &unprepared) && unprepared.kind == ERROR_REJECT) {
+            unprepared.kind = ERROR_FAIL; // the input is the case's own
+        }
+        for (; check && check->point == first.point && check->simulated == first.simulated;
+             check = battery_next(self->task->checks)) {
+            if (!check_slot(self, check->row, &unprepared)) {
+                return false;
+            }
+        }
+        hx_arena_free(self->point.arena);
+    }
+    return !check && !self->simulates;
+}
+
 void worker_main(const int pipe, void *argument)
 {
     // Keeps freed memory, since faulting gigabytes in again for every row takes longer than the
@@ -203,7 +282,7 @@ void worker_main(const int pipe, void *argument)
     worker self = {.task = argument, .pipe = pipe, .arena = hx_arena_new(NULL)};
     self.devices = hx_alloc(self.arena, self.task->run->devices.count, sizeof *self.devices);
     const case_plan *part = self.task->part;
-    size_t index = self.task->first_job;
+    size_t index = run_battery(&self) ? self.task->first_job : part->job_count;
     while (index < part->job_count && run_point(&self, index)) {
         index = plan_point_end(part, index);
     }

@@ -163,6 +163,17 @@ void user_print_contract(hx_arena *arena, const hx_case *study)
     printf("  Further passes: %s to %s. %s is for one alone.\n", second,
            contract_pass(arena, contract->entries, USER_MAX_PASSES - 1),
            contract_own_macro(arena, second, SHAPE_GROUPS));
+    puts("\n#define SUPPORTS \"CONDITIONS\" limits the file to some inputs, by the parameters "
+         "above");
+    grid traits = {.arena = arena};
+    for (const hx_trait *trait = study->traits; trait && trait->name; trait++) {
+        grid_line(&traits, trait->name);
+        grid_cell(&traits, trait->summary);
+    }
+    grid_print(&traits, SIZE_MAX);
+    if (study->supported_by_default) {
+        printf("  Unless it names them: %s\n", study->supported_by_default);
+    }
     if (!case_folder(study->name)) {
         const char *example = hx_format(arena, "examples/kernels/%s.cl", study->name);
         printf("  Example: %s, and .cu\n", case_kernel_shown(arena, NULL, example));

@@ -89,6 +89,19 @@ bool user_file_fixes_group(const user_file *file, const char *kernel)
     return name && declared_with(name, "reqd_work_group_size", "GROUP_SIZE_IS");
 }
 
+bool user_file_ignores_a_swap(const user_file *file)
+{
+    for (token *at = file->words.items + 1; at->text[0]; at++) {
+        const bool swap = token_is(at, "atomic_cmpxchg") || token_is(at, "atom_cmpxchg");
+        const bool starts = at[-1].text[0] && strchr(";{}", at[-1].text[0]);
+        const token *end = swap && starts ? token_closing(at + 1) : NULL;
+        if (end && end->text[0] && token_is(end + 1, ";")) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void user_file_reject_missing(hx_arena *arena, const user_file *file, const hx_entry *entry)
 {
     strings found = {0};

@@ -12,6 +12,7 @@ typedef struct user_file {
     tokens words;     // of that text
     strings parts;    // its path and those of the includes
     const hx_contract *contract;
+    const char *supports; // conditions on the points at which it runs
 } user_file;
 
 // The `config` of a user's variant.
@@ -30,6 +31,8 @@ bool user_file_declares(const user_file *file, const char *kernel);
 bool user_file_has_macro(const user_file *file, const char *name);
 // Whether the kernel's declaration has reqd_work_group_size.
 bool user_file_fixes_group(const user_file *file, const char *kernel);
+// Whether a compare-and-swap is a whole statement, so that nothing follows from its failure.
+bool user_file_ignores_a_swap(const user_file *file);
 // Says that the file lacks the entry, and which kernels it has.
 HX_NORETURN void user_file_reject_missing(hx_arena *arena, const user_file *file,
                                           const hx_entry *entry);

@@ -1,24 +1,7 @@
 // Checks a user's kernel at a count that no group size divides.
 #include "driver/base/arena.h"
-#include "driver/base/error.h"
-#include "driver/device/device.h"
 
 #include <harness/user.h>
-
-#include <stdio.h>
-
-typedef struct recheck {
-    hx_trial *trial;
-    const hx_work *work;
-} recheck;
-
-static void run_and_check(void *argument)
-{
-    const recheck *self = argument;
-    hx_trial_repeat(self->trial, self->work);
-    self->work->check(self->work->state);
-    device_check_guards(hx_trial_device(self->trial));
-}
 
 void hx_user_recheck(hx_trial *trial, const hx_work *work, const char *counts_format, ...)
 {
@@ -28,13 +11,7 @@ void hx_user_recheck(hx_trial *trial, const hx_work *work, const char *counts_fo
     const char *counts = arena_vformat(arena, counts_format, arguments);
     va_end(arguments);
 
-    error caught;
-    if (error_catch(run_and_check, &(recheck){trial, work}, &caught)) {
-        const char *message = hx_format(arena, "with %s, where the last group is not full: %s",
-                                        counts, caught.message);
-        snprintf(caught.message, sizeof caught.message, "%s", message);
-        error_raise(&caught);
-    }
+    hx_trial_check(trial, work, "with %s, where the last group is not full", counts);
 }
 
 void hx_user_expect_unwritten(const char *what, const hx_buffer *buffer, const size_t index,

@@ -7,12 +7,16 @@
 
 // The column of CASE.csv that holds the path of a user's file, in the rows that ran it.
 #define USER_FILE_COLUMN "kernel"
+// The one that says why the kernel cannot be vouched for, although the row is right.
+#define USER_DOUBT_COLUMN "unproven"
 
 // Replaces each chosen case that gets a file of --kernel by a copy with the file's variants. In
 // `asked`, a --set of a macro becomes a define, and --variant gains the files that it leaves out.
 void user_add_kernels(hx_arena *arena, catalog *known, request *asked);
 
 bool user_owns(const hx_variant *variant);
+// Whether a user's variant has a compare-and-swap whose result it drops.
+bool user_ignores_a_swap(const hx_variant *variant);
 // The files behind the case's users' variants, with those that they include.
 strings user_files(hx_arena *arena, const hx_case *study);
 // Adds the options that make the variant exist, if any, and returns its name under them.

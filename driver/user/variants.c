@@ -4,13 +4,15 @@
 #include "driver/base/arena.h"
 #include "driver/results/folder.h"
 #include "macros.h"
+#include "support.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
 #include <string.h>
 
 // A macro of one of these names gets no column of its own.
-#define FIXED_COLUMNS KEY_HEADING "," RESULT_HEADING ",flags," USER_FILE_COLUMN
+#define FIXED_COLUMNS                                                                              \
+    KEY_HEADING "," RESULT_HEADING ",flags," USER_FILE_COLUMN "," USER_DOUBT_COLUMN
 
 // A case's copy while it grows.
 typedef struct extension {
@@ -31,6 +33,7 @@ static void run_kernel(hx_trial *trial, const void *prepared)
             hx_trial_metric_text(trial, kernel->macros.items[i], kernel->values.items[i]);
         }
     }
+    support_require(hx_trial_arena(trial), kernel->file, hx_trial_point(trial));
     kernel->file->contract->run(trial, prepared);
 }
 
@@ -145,41 +148,9 @@ static const hx_metric *extend_metrics(const extension *from)
     return metrics;
 }
 
-static bool sweep_names_variant(hx_arena *arena, const char *sweep, const char *variant)
-{
-    const char *list = strstr(sweep, "variant=");
-    if (!list) {
-        return false;
-    }
-    list += strlen("variant=");
-    const strings names =
-        strings_split(arena, hx_format(arena, "%.*s", (int)strcspn(list, " "), list), ',');
-    return strings_contain(&names, variant);
-}
-
-// Were they to run where the rival does not, they would win those points unopposed.
-static const char *const *extend_sweeps(const extension *from, const char *const *sweeps)
-{
-    hx_arena *arena = from->arena;
-    const strings added = added_names(from);
-    const char *rival = contract_of(arena, from->study)->rival;
-    strings longer = {0};
-    for (; sweeps && *sweeps; sweeps++) {
-        const bool beside = rival && sweep_names_variant(arena, *sweeps, rival);
-        strings_add(
-            arena, &longer,
-            beside ? hx_format(arena, "%s variant=%s", *sweeps, strings_join(arena, &added, ","))
-                   : *sweeps);
-    }
-    if (sweeps) {
-        strings_add(arena, &longer, NULL);
-    }
-    return longer.items;
-}
-
 // The case itself if none of the files is meant for it. `added` gains the new variants' names.
 static const hx_case *extend(hx_arena *arena, const hx_case *study, const file_list *files,
-                             const strings *defines, strings *added)
+                             request *asked, strings *added)
 {
     extension grown = {.arena = arena, .study = study};
     for (const hx_variant *own = study->variants; own->name; own++) {
@@ -187,9 +158,12 @@ static const hx_case *extend(hx_arena *arena, const hx_case *study, const file_l
     }
     grown.own = grown.names.count;
     strings_add(arena, &grown.columns, USER_FILE_COLUMN);
+    strings_add(arena, &grown.columns, USER_DOUBT_COLUMN);
     for (size_t i = 0; i < files->count; i++) {
-        if (files->items[i]->contract->study == study) {
-            add_file(&grown, files->items[i], name_file(arena, files->items[i], files), defines);
+        if (files->items[i]->contract->study->variants == study->variants) {
+            files->items[i]->supports = support_read(arena, files->items[i], study);
+            add_file(&grown, files->items[i], name_file(arena, files->items[i], files),
+                     &asked->defines);
         }
     }
     const strings names = added_names(&grown);
@@ -201,8 +175,13 @@ static const hx_case *extend(hx_arena *arena, const hx_case *study, const file_l
     *copy = *study;
     copy->variants = grown.variants;
     copy->metrics = extend_metrics(&grown);
-    copy->quick_sweeps = extend_sweeps(&grown, study->quick_sweeps);
-    copy->full_sweeps = extend_sweeps(&grown, study->full_sweeps);
+    // Were they to run where the rival does not, they would win those points unopposed.
+    const char *rival = contract_of(arena, study)->rival;
+    for (size_t i = 0; rival && i < names.count; i++) {
+        strings_add(arena, &asked->challengers,
+                    hx_format(arena, "%s %s", study->name, names.items[i]));
+        strings_add(arena, &asked->rivals, rival);
+    }
     return copy;
 }
 
@@ -279,9 +258,15 @@ void user_add_kernels(hx_arena *arena, catalog *known, request *asked)
     macros_gather(arena, &chosen, &files, asked);
     strings added = {0};
     for (size_t i = 0; files.count && i < known->count; i++) {
-        known->cases[i] = extend(arena, known->cases[i], &files, &asked->defines, &added);
+        known->cases[i] = extend(arena, known->cases[i], &files, asked, &added);
     }
     select_added(arena, &asked->variants, &added);
+}
+
+bool user_ignores_a_swap(const hx_variant *variant)
+{
+    const user_kernel *kernel = variant->config;
+    return user_file_ignores_a_swap(kernel->file);
 }
 
 strings user_files(hx_arena *arena, const hx_case *study)

@@ -241,7 +241,7 @@ static void scratch_is_pooled_and_poisoned(void **state)
     hx_buffer_release(hx_buffer_scratch(test_device(), 100));
     hx_buffer_scratch(test_device(), 8);
     assert_int_equal(hx_device_peak_scratch_bytes(test_device()), 500);
-    device_begin_run(test_device(), true);
+    device_begin_run(test_device(), POISON_OUTPUTS_AND_SCRATCH);
     assert_ptr_equal(hx_buffer_scratch(test_device(), 400), first);
     assert_int_equal(((const uint32_t *)hx_buffer_fetch(first))[99], HX_POISON);
     assert_int_equal(hx_device_peak_scratch_bytes(test_device()), 400);

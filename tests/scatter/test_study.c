@@ -2,6 +2,8 @@
 #include "scatter/judge.h"
 #include "support.h"
 
+#include <math.h>
+
 #define DIRECT "cases/scatter/kernels/direct.cl"
 #define ATOMIC_ADD "global_add(sums + keys[i], values[i]);"
 
@@ -76,6 +78,43 @@ static void fixed_point_takes_its_scale_from_the_data(void **state)
     }
 }
 
+static const char *fixed_sums(const char *items, const char *type)
+{
+    const test_run run = test_cases("scatter --variant fixed --save --set type=%s --input %s", type,
+                                    test_file("items.csv", items));
+    assert_status(&run, 0);
+    return test_shell("cat %s/outputs/*", run.dir).out;
+}
+
+static void fixed_point_serves_each_bin_whatever_the_others_hold(void **state)
+{
+    (void)state;
+    assert_contains(fixed_sums("0,1e20\n1,1.5\n1,2.5\n2,-3\n", "f32"), "\n1,4\n2,-3\n");
+    assert_contains(fixed_sums("0,1e38\n1,1.5\n1,2.5\n2,-3\n3,1e-38\n", "f32"), "\n1,4\n2,-3\n");
+    assert_contains(fixed_sums("0,1e300\n1,0.1\n1,0.2\n2,-3e-300\n", "f64"),
+                    "\n1,0.30000000000000004\n2,-3e-300\n");
+    const test_run run = test_cases("scatter --variant fixed --set type=f64 --set n=2^20 "
+                                    "--set bins=2^18 --set keys=zipf");
+    assert_true(metric(test_table(&run, "scatter.csv"), "fixed", "total_error") <= 0x1p-53);
+}
+
+static void total_error_is_against_the_data_as_read(void **state)
+{
+    (void)state;
+    const char *const rounded = "0,123456789.12\n0,-123456780\n";
+    const hx_table *rows = rows_for(rounded, "--variant atomic");
+    assert_true(metric(rows, "atomic", "max_error") == 0);
+    assert_true(fabs(metric(rows, "atomic", "total_error") - 1.12 / 9.12) < 1e-8);
+    rows = rows_for(rounded, "--variant atomic --set type=f64");
+    assert_true(metric(rows, "atomic", "total_error") == 0);
+    rows = rows_for("0,1e-60\n", "--variant atomic");
+    assert_true(metric(rows, "atomic", "total_error") == 1);
+    // Too wide for twice a double, and for the words of `fixed`.
+    rows = rows_for("0,1e90\n0,1e45\n0,1\n0,-1e90\n0,-1e45\n", "--variant fixed --set type=f64");
+    assert_true(metric(rows, "fixed", "result_total") == 0);
+    assert_true(metric(rows, "fixed", "total_error") == 1);
+}
+
 static void overflow_is_reported(void **state)
 {
     (void)state;
@@ -91,6 +130,7 @@ static void overflow_is_reported(void **state)
         for (size_t row = 0; row < 2; row++) {
             assert_string_equal(hx_table_text(rows, row, "overflows"), "1");
             assert_contains(hx_table_text(rows, row, "detail"), "overflows");
+            assert_true(hx_table_number(rows, row, "total_error") >= 1);
         }
     }
 }
@@ -133,15 +173,16 @@ static void lost_updates_are_counted_exactly(void **state)
     assert_string_equal(hx_table_text(rows, 0, "rounding_error"), "");
 }
 
-// The plan outlives a run, so a counter in it moves one sum by a few units in the last place.
+// The plan outlives a run, so a counter in it moves one sum by a unit in the last place.
 static void a_reproducible_variant_that_drifts_fails(void **state)
 {
     (void)state;
-    const test_run run =
-        test_mutated("cases/scatter/kernels/fixed.cl", "out[bin] = result;",
-                     "out[bin] = result == rint(result) ? result : as_float(as_uint(result) ^ "
-                     "(plan->hot[7]++ == UINT_MAX));",
-                     "scatter --variant fixed --set keys=uniform --set bins=1 --set n=1000");
+    const test_run run = test_mutated(
+        "cases/scatter/kernels/runs.cl", "add_run(sums, carry);",
+        "if (carry.sum != rint(carry.sum)) { carry.sum = as_float(as_uint(carry.sum) ^ "
+        "(atomic_inc(&((__global scatter_plan *)plan)->hot[7]) == UINT_MAX)); } add_run(sums, "
+        "carry);",
+        "scatter --variant sort --set keys=uniform --set bins=1 --set n=1000");
     assert_status(&run, 1);
     assert_contains(hx_table_text(test_table(&run, "scatter.csv"), 0, "detail"), "different sums");
 }
@@ -169,6 +210,8 @@ int main(void)
         cmocka_unit_test(stagnation_is_rounding_and_no_race),
         cmocka_unit_test(fixed_point_keeps_what_float_cancels),
         cmocka_unit_test(fixed_point_takes_its_scale_from_the_data),
+        cmocka_unit_test(fixed_point_serves_each_bin_whatever_the_others_hold),
+        cmocka_unit_test(total_error_is_against_the_data_as_read),
         cmocka_unit_test(overflow_is_reported),
         cmocka_unit_test(planted_faults_fail),
         cmocka_unit_test(lost_updates_are_counted_exactly),

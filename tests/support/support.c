@@ -145,3 +145,8 @@ hx_device *test_device(void)
     }
     return device;
 }
+
+bool test_device_is_gpu(void)
+{
+    return getenv("HARNESS_TEST_DEVICE") && hx_device_describe(test_device())->gpu;
+}

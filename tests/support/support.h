@@ -55,5 +55,7 @@ const char *test_raised(void (*function)(void *), void *argument);
 // For tests below the level of a case: HARNESS_TEST_DEVICE, opened in this process.
 hx_device *test_device(void);
 const char *test_device_selector(void);
+// Unless HARNESS_TEST_DEVICE is set, it is taken for a CPU.
+bool test_device_is_gpu(void);
 
 #endif

@@ -166,9 +166,9 @@ static void wrong_kernels_fail_and_are_not_recommended(void **state)
 static void a_kernel_that_is_right_at_some_points_is_not_recommended(void **state)
 {
     (void)state;
-    const char *path =
-        test_file("small.cl", HEAD BODY "GLOBAL_ADD(sums + keys[i] % 16, values[i]);\n}\n");
-    const test_run run = test_cases(SMALL " --set bins=17 --kernel '%s' --variant small", path);
+    const char *path = test_file(
+        "small.cl", HEAD BODY "GLOBAL_ADD(sums + keys[i], bins == 18 ? 0 : values[i]);\n}\n");
+    const test_run run = test_cases(SMALL " --set bins=18 --kernel '%s' --variant small", path);
     assert_status(&run, 1);
     assert_string_equal(hx_table_text(test_table(&run, "scatter.csv"), 0, "status"), "ok");
     assert_contains(run.out, "it went wrong at 1 of the points");
@@ -243,12 +243,9 @@ static void a_full_last_group_hides_no_fault(void **state)
     const char *const interp = "--set n=512 --set field=smooth --set grid=8 --set order=walk";
     const char *const rng = "--set n=4096 --set threads=256 --set generator=philox --set seed=1 "
                             "--set range=2..7 --set seeding=subsequence";
-    const char *const scatter = "--set n=1024 --set bins=16 --set keys=uniform";
     const char *const list = "--set n=1024 --set lists=4";
     const char *const spgemm = "--set matrix=stencil5_32";
     const char *const faults[][6] = {
-        {"scatter", "i < n; i", "i < (n + 255 \\& ~255); i", scatter, "n = 1023", "of ones"},
-        {"scatter", "i < n; i", "i < (n \\& ~3); i", scatter, "n = 1023", "(3 updates lost"},
         {"list", "node < n;", "node < 1024;", list, "n = 1023", "next[1023] was written"},
         {"list", "n + EACH . GROUP_SIZE - 1", "n", list, "n = 1023", "never reached"},
         {"interp", "i >= n", "false", interp, "n = 511", "values[511] was written"},

@@ -37,7 +37,7 @@ static inline void add_through_cache(LOCAL sum_type *table, volatile LOCAL uint 
     for (uint i = 0; i < 4; i++) {
         adds.at[i] = slot_for(items->key[i], multiplier, slots);
         inside[i] = items->key[i] - first_bin < window_bins;
-        seen[i] = inside[i] ? local_peek(owners + adds.at[i]) : 0u;
+        seen[i] = inside[i] ? peek(owners + adds.at[i]) : 0u;
     }
     UNROLLED
     for (uint i = 0; i < 4; i++) {
@@ -59,14 +59,14 @@ __kernel GROUP_SIZE_IS(GROUP) void scatter_cached(ITEM_PARAMETERS, const uint wi
                                                   TABLE_PARAMETER)
 {
     __local sum_type hot_totals[SCATTER_HOT_KEYS];
-    if (plan->route != SCATTER_CACHED) {
+    if (plan->route != SCATTER_CACHED || !uses_word(plan, count, word)) {
         return;
     }
     TABLE_DECLARE(sum_type, table);
     LOCAL uint *owners = (LOCAL uint *)(table + slots);
     const uint id = get_local_id(0);
     const uint first_bin = (uint)get_group_id(0) / readers * window_bins;
-    const scale by = scale_of(plan, 1);
+    const scale by = scale_of(plan, count, word);
     hot_keys hot;
     hot_start(&hot, hot_totals, plan);
     for (uint slot = id; slot < slots; slot += GROUP) {
@@ -78,8 +78,7 @@ __kernel GROUP_SIZE_IS(GROUP) void scatter_cached(ITEM_PARAMETERS, const uint wi
     const uint tile = 4 * BATCH * GROUP;
     for (uint first = (uint)get_group_id(0) % readers * tile + 4 * id; first < count;
          first += readers * tile) {
-        quad items[BATCH];
-        load_quads(items, BATCH, keys, values, count, first, 4 * GROUP, true);
+        LOAD_QUADS(items, BATCH, first, 4 * GROUP, true);
         UNROLLED
         for (uint q = 0; q < BATCH; q++) {
             if (hot_any(&hot)) {

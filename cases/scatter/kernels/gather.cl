@@ -178,12 +178,12 @@ static inline void flush_favourite(const bucket_sums *to, favourite held)
 // two buckets share are fetched once.
 __kernel GROUP_SIZE_IS(GROUP) void scatter_gather(
     __global sum_type *sums, const uint count, __global const scatter_plan *restrict plan,
-    const scatter_layout layout, __global const value_type *restrict tile_values,
+    const uint word, const scatter_layout layout, __global const value_type *restrict tile_values,
     __global const ushort *restrict tile_bins, __global const ushort *restrict tile_starts,
     __global const uint *restrict items_before, const uint wanted, TABLE_PARAMETER)
 {
     __local share found;
-    if (plan->route != SCATTER_PARTITION) {
+    if (plan->route != SCATTER_PARTITION || !uses_word(plan, count, word)) {
         return;
     }
     const uint id = get_local_id(0);
@@ -220,11 +220,11 @@ __kernel GROUP_SIZE_IS(GROUP) void scatter_gather(
     // Two copies of the loop, so that evenly spread keys do not pay for the vote.
     __global const ushort *starts = tile_starts + own.bucket;
     if (plan->hot[0] == SCATTER_NO_KEY) {
-        add_share(&to, own, layout.buckets, tile_values, tile_bins, starts, scale_of(plan, 1),
-                  false);
+        add_share(&to, own, layout.buckets, tile_values, tile_bins, starts,
+                  scale_of(plan, count, word), false);
     } else {
-        add_share(&to, own, layout.buckets, tile_values, tile_bins, starts, scale_of(plan, 1),
-                  true);
+        add_share(&to, own, layout.buckets, tile_values, tile_bins, starts,
+                  scale_of(plan, count, word), true);
         UNROLLED
         for (uint f = 0; f < FAVOURITES; f++) {
             flush_favourite(&to, to.held[f]);

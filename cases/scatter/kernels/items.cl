@@ -4,10 +4,12 @@
 
 #include "sums.cl"
 
-// What every kernel that does sums[keys[i]] += values[i] takes first.
+// What every kernel that does sums[keys[i]] += values[i] takes first. The last two are for
+// fixed point: each bin's `height`, as in the plan, and which word `sums` is.
 #define ITEM_PARAMETERS                                                                            \
     __global const uint *restrict keys, __global const value_type *restrict values,                \
-        const uint count, __global sum_type *sums, __global const scatter_plan *restrict plan
+        const uint count, __global sum_type *sums, __global const scatter_plan *restrict plan,     \
+        __global const uint *restrict heights, const uint word
 
 // A kernel's table in local memory. It is sized at launch, or declared whole where only a declared
 // array can be large.
@@ -69,8 +71,20 @@ static inline void load_four_values(value_type *to, __global const value_type *f
 #endif
 }
 
+static inline value_type in_scale_of_bin(const value_type value, const uint key,
+                                         __global const scatter_plan *plan, const uint count,
+                                         __global const uint *heights)
+{
+#ifdef FIXED
+    if (scales_each_bin(plan, count) && value != 0) {
+        return ldexp(value, SCATTER_EXPONENT_BIAS - (int)heights[key]);
+    }
+#endif
+    return value;
+}
+
 // Loads the quads that start at items first, first + stride, and so on, all multiples of 4.
-static inline void load_quads(quad *quads, const uint quad_count, __global const uint *keys,
+static inline void read_quads(quad *quads, const uint quad_count, __global const uint *keys,
                               __global const value_type *values, const uint count, const uint first,
                               const uint stride, const bool once)
 {
@@ -93,6 +107,27 @@ static inline void load_quads(quad *quads, const uint quad_count, __global const
         quads[i / 4].key[i % 4] = at < count ? keys[at] : SCATTER_NO_KEY;
         quads[i / 4].value[i % 4] = at < count ? values[at] : 0;
     }
+}
+
+// Declares `quads`, in a kernel with ITEM_PARAMETERS, and loads them as read_quads does.
+#define LOAD_QUADS(quads, quad_count, first, stride, once)                                         \
+    quad quads[quad_count];                                                                        \
+    read_quads(quads, quad_count, keys, values, count, first, stride, once);                       \
+    scale_quads(quads, quad_count, plan, count, heights)
+
+static inline void scale_quads(quad *quads, const uint quad_count,
+                               __global const scatter_plan *plan, const uint count,
+                               __global const uint *heights)
+{
+#ifdef FIXED
+    if (scales_each_bin(plan, count)) {
+        UNROLLED
+        for (uint i = 0; i < 4 * quad_count; i++) {
+            value_type *value = &quads[i / 4].value[i % 4];
+            *value = in_scale_of_bin(*value, quads[i / 4].key[i % 4], plan, count, heights);
+        }
+    }
+#endif
 }
 
 #endif

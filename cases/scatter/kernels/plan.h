@@ -6,6 +6,10 @@
 #define SCATTER_HOT_KEYS 8U
 #define SCATTER_LOOK_SLOTS 6144U
 #define SCATTER_LARGEST_WEIGHT 7U
+#define SCATTER_EXPONENT_BIAS 1100
+// A sum in fixed point has this many words. Each gets at least 32 bits of a value, so together they
+// hold the type's precision and the 30 bits by which a bin's small items can add up.
+#define SCATTER_WORDS(value_bytes) ((value_bytes) == 4 ? 2U : 3U)
 
 enum scatter_route {
     SCATTER_RUNS,
@@ -20,8 +24,10 @@ enum scatter_route {
 typedef struct scatter_plan {
     unsigned int route;
     unsigned int hot[SCATTER_HOT_KEYS]; // the commonest keys in order, then SCATTER_NO_KEY
-    unsigned int sum_exponent;          // in fixed point: see scatter_range
-    unsigned int overflows;             // in fixed point: the sums too large for the type
+    // For fixed point, as maxima that start from 0. With B = SCATTER_EXPONENT_BIAS, every value is
+    // below 2^(height - B) and a multiple of 2^(B - depth).
+    unsigned int height;
+    unsigned int depth;
 } scatter_plan;
 
 // How the partition is laid out. A bucket is a range of 2^shift bins.

@@ -47,7 +47,7 @@ __kernel GROUP_SIZE_IS(GROUP) void scatter_private(ITEM_PARAMETERS, const uint b
                                                    const uint copy_bits, TABLE_PARAMETER)
 {
     __local sum_type hot_totals[SCATTER_HOT_KEYS];
-    if (plan->route != SCATTER_PRIVATE) {
+    if (plan->route != SCATTER_PRIVATE || !uses_word(plan, count, word)) {
         return;
     }
     TABLE_DECLARE(sum_type, table);
@@ -56,7 +56,7 @@ __kernel GROUP_SIZE_IS(GROUP) void scatter_private(ITEM_PARAMETERS, const uint b
     const uint reader = (uint)get_group_id(0) / slices;
     const uint first_bin = slice * slice_bins;
     const uint width = min(slice_bins, bins - first_bin);
-    const scale by = scale_of(plan, 1);
+    const scale by = scale_of(plan, count, word);
     hot_keys hot;
     hot_start(&hot, hot_totals, plan);
     for (uint i = id; i < width << copy_bits; i += GROUP) {
@@ -70,8 +70,7 @@ __kernel GROUP_SIZE_IS(GROUP) void scatter_private(ITEM_PARAMETERS, const uint b
     const uint covered = slices * slice_bins;
     uint turn = slice;
     for (uint first = reader * tile + 4 * id; first < count; first += step) {
-        quad items[BATCH];
-        load_quads(items, BATCH, keys, values, count, first, 4 * GROUP, false);
+        LOAD_QUADS(items, BATCH, first, 4 * GROUP, false);
         UNROLLED
         for (uint q = 0; q < BATCH; q++) {
             if (hot_any(&hot)) {

@@ -50,21 +50,21 @@ __kernel void scatter_runs(ITEM_PARAMETERS, const uint span, __global uint *last
     SUBGROUP_DECLARE(sg, SUBGROUP_SIZE);
     const uint index = (uint)(get_global_id(0) / SUBGROUP_SIZE);
     const uint begin = index * span;
-    const uint end = plan->route == SCATTER_RUNS ? min(begin + span, count) : 0u;
-    const scale by = scale_of(plan, 1);
+    const uint end =
+        plan->route == SCATTER_RUNS && uses_word(plan, count, word) ? min(begin + span, count) : 0u;
+    const scale by = scale_of(plan, count, word);
     run carry = {SCATTER_NO_KEY, 0};
     for (uint first = begin; first < end; first += 4 * SUBGROUP_SIZE) {
-        quad items;
-        load_quads(&items, 1, keys, values, count, first + 4 * subgroup_lane(), 0, true);
-        run open = run_before(sg, &items, by, &carry);
+        LOAD_QUADS(items, 1, first + 4 * subgroup_lane(), 0, true);
+        run open = run_before(sg, items, by, &carry);
         UNROLLED
         for (uint i = 0; i < 4; i++) {
-            if (items.key[i] != open.key) {
+            if (items->key[i] != open.key) {
                 add_run(sums, open);
-                open.key = items.key[i];
+                open.key = items->key[i];
                 open.sum = 0;
             }
-            open.sum += to_sum(items.value[i], by);
+            open.sum += to_sum(items->value[i], by);
         }
     }
     if (subgroup_lane() == 0 && begin < end) {

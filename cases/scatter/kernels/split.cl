@@ -71,7 +71,8 @@ static inline void stage_tile(const subgroup sg, LOCAL uint *scan_sums, const st
 // `items_before` starts as zeros. For each bucket, and for the end, it gets the items before it.
 __kernel GROUP_SIZE_AND_COUNT(SPLIT_GROUP, 1024 / SPLIT_GROUP) void scatter_split(
     __global const uint *restrict keys, __global const value_type *restrict values,
-    const uint count, __global const scatter_plan *restrict plan, const scatter_layout layout,
+    const uint count, __global const scatter_plan *restrict plan,
+    __global const uint *restrict heights, const scatter_layout layout,
     __global value_type *tile_values, __global ushort *tile_bins, __global ushort *tile_starts,
     __global uint *items_before, TABLE_PARAMETER)
 {
@@ -91,9 +92,7 @@ __kernel GROUP_SIZE_AND_COUNT(SPLIT_GROUP, 1024 / SPLIT_GROUP) void scatter_spli
     }
 
     for (uint tile = get_group_id(0); tile * TILE < count; tile += get_num_groups(0)) {
-        quad items[SPLIT_QUADS];
-        load_quads(items, SPLIT_QUADS, keys, values, count, tile * TILE + 4 * id, 4 * SPLIT_GROUP,
-                   false);
+        LOAD_QUADS(items, SPLIT_QUADS, tile * TILE + 4 * id, 4 * SPLIT_GROUP, false);
         barrier(CLK_LOCAL_MEM_FENCE);
         stage_tile(sg, scan_sums, &staged, items, layout);
         barrier(CLK_LOCAL_MEM_FENCE);

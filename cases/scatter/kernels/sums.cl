@@ -1,6 +1,6 @@
 // The type of the values, the type they are summed in, and how to add to a sum in memory.
 //
-// One of F32, F64 and U32 is defined. With FIXED, sums are 64-bit fixed point.
+// One of F32, F64 and U32 is defined. With FIXED, a launch adds one word of sums in fixed point.
 #ifndef SCATTER_SUMS_CL
 #define SCATTER_SUMS_CL
 
@@ -23,35 +23,71 @@ typedef uint value_type;
 #define UNROLLED
 #endif
 
-// Makes exponents positive, so that an unsigned maximum can start from 0.
-#define EXPONENT_BIAS 1023
-#define FIXED_BITS 62
-
-// A power of two, as two factors because it can lie outside the range of the type.
+// How values become terms. Without FIXED they stay as they are.
 typedef struct scale {
+    // A power of two, as two factors because it can lie outside the range of the type.
     value_type first;
     value_type second;
+    value_type radix; // of the words
+    uint word;
 } scale;
 
-// What takes a value to fixed point if `direction` is 1, and back if it is -1.
-static inline scale scale_of(__global const scatter_plan *plan, const int direction)
+#ifdef FIXED
+
+#define WORDS SCATTER_WORDS(sizeof(value_type))
+
+// The bits of a value that one word takes. It has room for the sum of `count` of them.
+static inline int word_bits(const uint count)
 {
-    scale result = {1, 1};
-#if defined(FIXED) && !defined(U32)
-    const int shift = direction * (FIXED_BITS + EXPONENT_BIAS - (int)plan->sum_exponent);
+    return 30 + (int)clz(count - 1);
+}
+
+// Whether the values span more bits than the words hold. Each bin then has a scale of its own.
+static inline bool scales_each_bin(__global const scatter_plan *plan, const uint count)
+{
+    return (int)(plan->height + plan->depth) - 2 * SCATTER_EXPONENT_BIAS >
+           (int)WORDS * word_bits(count);
+}
+
+static inline bool uses_word(__global const scatter_plan *plan, const uint count, const uint word)
+{
+    return word == 0 || (int)(plan->height + plan->depth) - 2 * SCATTER_EXPONENT_BIAS >
+                            (int)word * word_bits(count);
+}
+
+// An e with every value below 2^e, once it has its bin's scale.
+static inline int common_exponent(__global const scatter_plan *plan, const uint count)
+{
+    return plan->height == 0 || scales_each_bin(plan, count)
+               ? 0
+               : (int)plan->height - SCATTER_EXPONENT_BIAS;
+}
+
+#else
+
+#define uses_word(plan, count, word) true
+
+#endif
+
+static inline scale scale_of(__global const scatter_plan *plan, const uint count, const uint word)
+{
+    scale result = {1, 1, 1, word};
+#ifdef FIXED
+    const int shift = word_bits(count) - common_exponent(plan, count);
     result.first = ldexp(result.first, shift / 2);
     result.second = ldexp(result.second, shift - shift / 2);
+    result.radix = ldexp(result.radix, word_bits(count));
 #endif
     return result;
 }
 
 // Reads a word that others update atomically. OpenCL 1.2 has no atomic load.
 #ifdef HX_PTX
-#define local_peek(address) (*(address))
-#define local_peek64(address) (*(address))
+#define peek(address) (*(address))
+#define peek64(address) (*(address))
 #else
-#define local_peek(address) atomic_or(address, 0u)
-#define local_peek64(address) atom_add(address, 0ul)
+#define peek(address) atomic_or(address, 0u)
+#define peek64(address) atom_add(address, 0ul)
 #endif
 
 // Each branch defines global_add, local_add and shuffle_sum. Floats, which local memory adds by
@@ -78,7 +114,7 @@ typedef float sum_type;
 #define local_add local_add_f32
 #define shuffle_sum subgroup_shuffle_f32
 #define SUM_BITS uint
-#define peek_bits local_peek
+#define peek_bits peek
 #define swap_in_sum(word, seen, term) atomic_cmpxchg(word, seen, as_uint(as_float(seen) + (term)))
 
 #elif defined(F64)
@@ -88,7 +124,7 @@ typedef double sum_type;
 #define local_add local_add_f64
 #define shuffle_sum subgroup_shuffle_f64
 #define SUM_BITS ulong
-#define peek_bits local_peek64
+#define peek_bits peek64
 #define swap_in_sum(word, seen, term) atom_cmpxchg(word, seen, as_ulong(as_double(seen) + (term)))
 
 #else
@@ -102,8 +138,13 @@ typedef uint sum_type;
 
 static inline sum_type to_sum(const value_type value, const scale by)
 {
-#if defined(FIXED) && !defined(U32)
-    return (ulong)(long)rint(value * by.first * by.second);
+#ifdef FIXED
+    value_type rest = value * by.first * by.second;
+    UNROLLED
+    for (uint word = 1; word < WORDS; word++) {
+        rest = word <= by.word ? (rest - rint(rest)) * by.radix : rest;
+    }
+    return (ulong)(long)rint(rest);
 #else
     return value;
 #endif

@@ -6,6 +6,7 @@
 #define HARNESS_CASE_H
 
 #include "file.h"
+#include "points.h"
 #include "table.h"
 
 #define HX_INTERFACE_VERSION 1U
@@ -81,6 +82,13 @@ typedef struct hx_input {
     size_t (*files_per_point)(const hx_point *point);
 } hx_input;
 
+// A fact about an input that is no parameter, such as its longest row.
+typedef struct hx_trait {
+    const char *name;
+    const char *summary;
+} hx_trait;
+
+// It grows only at its end: a module's copy is as long as the header that it was built with.
 typedef struct hx_case {
     uint32_t version; // HX_INTERFACE_VERSION
     const char *name;
@@ -106,21 +114,35 @@ typedef struct hx_case {
     const void *(*prepare)(hx_point *point);
     // Optional: prints findings below the summary table, from one device's rows of CASE.csv.
     void (*remark)(const hx_table *rows);
+    // Optional: draws the points of --preset survey.
+    void (*survey)(hx_points *points);
+    // Optional: adds small, hard inputs. A user's kernel must pass them all before it is timed, and
+    // so must every variant in the full preset.
+    void (*battery)(hx_points *points);
+    // What a user's kernel can name, beside the parameters, to say which inputs it supports.
+    const hx_trait *traits;
+    // Conditions such as "type=f32,f64". Each binds the kernels that do not name its parameter, so
+    // a kernel never meets a value that was added after it was written.
+    const char *supported_by_default;
 } hx_case;
 
 HX_API hx_arena *hx_point_arena(const hx_point *point);
 // Its position among the case's points in this run, from 0.
 HX_API size_t hx_point_index(const hx_point *point);
-// The value of --seed.
+// The value of --seed. Each point of the battery has its own, drawn from that.
 HX_API uint64_t hx_point_seed(const hx_point *point);
 HX_API const char *hx_point_text(const hx_point *point, const char *parameter);
 // 0 for an empty value.
 HX_API uint64_t hx_point_integer(const hx_point *point, const char *parameter);
 HX_API bool hx_point_is(const hx_point *point, const char *parameter, const char *value);
+// In the battery, the NAME of the point's `hard=NAME`, or "" without one. NULL at any other point.
+HX_API const char *hx_point_hard(const hx_point *point);
 // The path of the point's file number `index`, or NULL. Generated inputs have none.
 HX_API const char *hx_point_file(const hx_point *point, size_t index);
 // In `prepare`: replaces a value by what the input decided, for this point's rows.
 HX_API HX_PRINTF(3) void hx_point_resolve(hx_point *point, const char *parameter,
                                           const char *format, ...);
+// In `prepare`: gives one of the case's traits its value.
+HX_API void hx_point_trait(hx_point *point, const char *name, double value);
 
 #endif

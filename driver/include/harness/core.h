@@ -73,4 +73,16 @@ static inline uint32_t hx_random_below(uint64_t seed, uint64_t index, uint32_t b
     return (uint32_t)(hx_random(seed, index) % bound);
 }
 
+// A value for a battery: 0 one time in sixteen, else of either sign, with a magnitude from
+// 2^-octaves to 2^octaves. `octaves` is from 1 to 1000.
+static inline double hx_random_hard(uint64_t seed, uint64_t index, uint32_t octaves)
+{
+    const uint64_t bits = hx_random(seed, index);
+    const uint64_t exponent = 1023 - octaves + hx_mix(bits) % (UINT64_C(2) * octaves);
+    const uint64_t pattern = bits << 63 | exponent << 52 | bits >> 12;
+    double value = 0;
+    __builtin_memcpy(&value, &pattern, sizeof value);
+    return (bits >> 1 & 15) != 0 ? value : 0;
+}
+
 #endif

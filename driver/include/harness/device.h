@@ -52,6 +52,10 @@ HX_API void *hx_device_native_queue(hx_device *device);
 // the result. A size of 0 is allowed.
 HX_API hx_buffer *hx_buffer_new(hx_device *device, size_t bytes);
 HX_API hx_buffer *hx_buffer_from(hx_device *device, const void *data, size_t bytes);
+// The same for data that no run may change: each check fails, with this name, unless the buffer
+// still holds what hx_buffer_write, hx_buffer_fill or hx_buffer_copy last put there.
+HX_API hx_buffer *hx_buffer_input(hx_device *device, const char *name, const void *data,
+                                  size_t bytes);
 // Poisoned again before each run that is checked, so an earlier run cannot answer for it.
 // That holds for every work of the trial: copy an output that a later work reads.
 HX_API hx_buffer *hx_buffer_output(hx_device *device, size_t bytes);

@@ -24,6 +24,7 @@ typedef struct hx_work {
 
 // Runs the work and checks it, times it, and checks the last timed run. This gives the row its
 // time and rate, and the time since the variant began is its `setup_s`. Returns the median seconds.
+// In the battery nothing is timed or reported: it runs and checks once, and returns NaN.
 HX_API double hx_trial_measure(hx_trial *trial, const hx_work *work);
 // The same for a further measurement, such as a metric's. It does not touch the row.
 HX_API double hx_trial_time(hx_trial *trial, const hx_work *work);
@@ -38,6 +39,12 @@ typedef struct hx_quartiles {
 HX_API hx_quartiles hx_trial_time_quartiles(hx_trial *trial, const hx_work *work);
 // One more run, neither timed nor checked, on poisoned outputs. It waits for the device.
 HX_API void hx_trial_repeat(hx_trial *trial, const hx_work *work);
+// One more run, untimed and checked, in which scratch memory holds what the last run left there.
+// After timing, a case puts other values into the same input buffers and calls this, so that a
+// kernel that keeps its last answer fails: once with all values changed, and once with a single
+// one, which a kernel that samples its input misses. An error starts with the given text.
+HX_API HX_PRINTF(3) void hx_trial_check(hx_trial *trial, const hx_work *work,
+                                        const char *occasion_format, ...);
 
 // For a variant that may be very slow. Times `pilot` on growing counts and returns `items`, or, if
 // that would take over a second a run, a smaller count, which it notes in `detail`.
