@@ -16,9 +16,9 @@ struct hx_point {
     const char **file_names; // what the rows call each of them
     size_t first_file;       // the place of the first among the case's inputs
     strings variants;        // those that its sweeps name; empty for all
-    const char *hard; // NULL outside the battery
-    bool races;       // it is also run under Oclgrind
-    strings traits;   // names and values in turn
+    const char *hard;        // NULL outside the battery
+    bool races;              // it is also run under Oclgrind
+    strings traits;          // names and values in turn
 };
 
 // A copy that `prepare` may change, with an arena of its own under `parent`.

@@ -166,8 +166,8 @@ static void wrong_kernels_fail_and_are_not_recommended(void **state)
 static void a_kernel_that_is_right_at_some_points_is_not_recommended(void **state)
 {
     (void)state;
-    const char *path = test_file(
-        "small.cl", HEAD BODY "GLOBAL_ADD(sums + keys[i], bins == 18 ? 0 : values[i]);\n}\n");
+    const char *path = test_file("small.cl", HEAD BODY
+                                 "GLOBAL_ADD(sums + keys[i], bins == 18 ? 0 : values[i]);\n}\n");
     const test_run run = test_cases(SMALL " --set bins=18 --kernel '%s' --variant small", path);
     assert_status(&run, 1);
     assert_string_equal(hx_table_text(test_table(&run, "scatter.csv"), 0, "status"), "ok");
