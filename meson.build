@@ -23,7 +23,7 @@ driver_includes = include_directories('driver/include', '.')
 benchmark_dep = dependency('benchmark', version: '>= 1.7')
 host_deps = [dependency('openmp', language: 'c'), cc.find_library('m')]
 program_deps = host_deps + [benchmark_dep, cc.find_library('archive'), cc.find_library('csv'),
-                            dependency('dl')]
+                            dependency('zlib'), dependency('dl')]
 
 data_dir = get_option('datadir') / 'harness'
 doc_dir = get_option('datadir') / 'doc/harness'

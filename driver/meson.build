@@ -2,6 +2,7 @@ main_source = files('cli/main.c')
 driver_sources += files(
   'base/arena.c', 'base/case_files.c', 'base/child.c', 'base/error.c', 'base/file.c', 'base/host.c',
   'base/install.c', 'base/list.c', 'base/lookup.c', 'base/map.c', 'base/text.c',
+  'base/feed.c', 'base/members.c', 'base/unpack.c',
   'claims/claim.c', 'claims/judge.c',
   'cli/commands.c', 'cli/describe.c', 'cli/help.c', 'cli/options.c', 'cli/parse.c',
   'cli/reproduce.c', 'cli/run.c',

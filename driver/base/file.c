@@ -1,48 +1,60 @@
-// Reads users' files through libarchive, as lines or bytes.
+// Opens a user's file, or the member that an archive stands for, and reads it as lines or bytes.
 #include "file.h"
 
 #include "arena.h"
+#include "list.h"
+#include "map.h"
+#include "members.h"
 
-#include <archive.h>
-#include <archive_entry.h>
-#include <errno.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 enum {
     CHUNK_BYTES = 1 << 16,
     PEEK_BYTES = 4096,
-    MAX_MEMBERS = 1 << 16,
-    MAX_RATIO = 200 // of unpacked to packed bytes, beyond the allowance
+    LOOK_AHEAD_BYTES = 4 << 20, // for damage, before a refusal
 };
-
-#define MIB (UINT64_C(1) << 20)
-#define MAX_UNPACKED_BYTES (UINT64_C(256) << 30)
 
 struct hx_file {
     hx_arena *arena;
-    const char *path; // as the user gave it
+    const char *path;  // as the user gave it
+    const char *label; // for messages: the path, and the member if it was opened as one
     const char *name;
-    struct archive *archive;
+    const char *note;
+    members *source; // NULL if there are no bytes, or no more
+    strings listed;  // the members of a zip archive that stands for no one file
+    bool regular;    // so it can be read again
+    bool whole;      // its end is the time to test the rest of the archive
+    bool scouted;
     char *buffer; // holds the unread bytes from `start` to `end`, then a NUL
     size_t capacity;
     size_t start;
     size_t end;
-    bool exhausted; // the archive has no more to give
-    bool may_scout; // it can be read twice, and has not been yet
-    uint64_t unpacked;
     uint64_t line;
 };
 
+// Whether a checksum of the file is untested since it was last opened. It outlives the hx_file,
+// which a case frees when it likes.
+static size_t *untested(const char *path)
+{
+    static map *paths;
+    paths = paths ? paths : map_new(hx_arena_new(NULL));
+    return map_at(paths, path);
+}
+
 static HX_NORETURN void reject(const hx_file *file, const uint64_t line, const char *cause)
 {
-    if (line == 0) {
-        hx_reject("%s: %s", file->path, cause);
+    // Damage garbles the bytes before a checksum shows it, and is then the cause to name.
+    if (file->source && members_are_packed(file->source)) {
+        members_discard(file->source, LOOK_AHEAD_BYTES);
     }
-    hx_reject("%s:%" PRIu64 ": %s", file->path, line, cause);
+    if (line == 0) {
+        hx_reject("%s: %s", file->label, cause);
+    }
+    hx_reject("%s:%" PRIu64 ": %s", file->label, line, cause);
 }
 
 void hx_file_reject(const hx_file *file, const char *format, ...)
@@ -63,139 +75,19 @@ void hx_file_reject_at(const hx_file *file, const uint64_t line, const char *for
     reject(file, line, cause);
 }
 
-static HX_NORETURN void reject_damage(const hx_file *file)
+void hx_file_note(hx_file *file, const char *format, ...)
 {
-    const char *cause = archive_error_string(file->archive);
-    hx_file_reject(file, "cannot be unpacked: %s", cause ? cause : "it is damaged or cut off");
+    va_list arguments;
+    va_start(arguments, format);
+    file->note = arena_vformat(file->arena, format, arguments);
+    va_end(arguments);
 }
 
-static void check_size(const hx_file *file, const uint64_t bytes)
+const char *file_take_note(hx_file *file)
 {
-    if (bytes > MAX_UNPACKED_BYTES) {
-        hx_file_reject_at(file, 0, "the file is larger than the limit of %" PRIu64 " GiB unpacked",
-                          MAX_UNPACKED_BYTES >> 30);
-    }
-}
-
-static bool swells_beyond(const hx_file *file, const uint64_t allowance)
-{
-    const uint64_t packed = (uint64_t)archive_filter_bytes(file->archive, -1);
-    return file->unpacked > allowance + MAX_RATIO * packed;
-}
-
-// Unpacks the member's next bytes to the end of the buffer, and returns their number.
-static size_t unpack(hx_file *file)
-{
-    const la_ssize_t got = archive_read_data(file->archive, file->buffer + file->end, CHUNK_BYTES);
-    if (got < 0) {
-        reject_damage(file);
-    }
-    file->unpacked += (uint64_t)got;
-    check_size(file, file->unpacked);
-    // For the constant stretches of real fields: what each method unpacks well within a second.
-    const bool slow = archive_filter_code(file->archive, 0) == ARCHIVE_FILTER_BZIP2;
-    const uint64_t allowance = slow ? 32 * MIB : 128 * MIB;
-    if (swells_beyond(file, allowance)) {
-        hx_file_reject_at(file, 0,
-                          "the file unpacks to more than the limit of %" PRIu64
-                          " MiB plus %d times its packed size; if it is real data, unpack it first",
-                          allowance / MIB, MAX_RATIO);
-    }
-    return (size_t)got;
-}
-
-static void skip_member(hx_file *file)
-{
-    while (unpack(file) > 0) {
-    }
-}
-
-static void close_archive(void *archive)
-{
-    archive_read_free(archive);
-}
-
-static void open_archive(hx_file *file)
-{
-    file->unpacked = 0;
-    file->archive = archive_read_new();
-    hx_arena_defer(file->arena, close_archive, file->archive);
-    archive_read_support_filter_gzip(file->archive);
-    archive_read_support_filter_bzip2(file->archive);
-    archive_read_support_filter_xz(file->archive);
-    archive_read_support_filter_zstd(file->archive);
-    archive_read_support_format_tar(file->archive);
-    archive_read_support_format_raw(file->archive);
-    archive_read_support_format_empty(file->archive);
-    if (archive_read_open_filename(file->archive, file->path, CHUNK_BYTES) != ARCHIVE_OK) {
-        reject_damage(file);
-    }
-}
-
-static const char *last_component(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-// Moves to the next regular member and returns its path, or NULL at the end.
-static const char *next_member(hx_file *file)
-{
-    for (;;) {
-        struct archive_entry *entry = NULL;
-        const int status = archive_read_next_header(file->archive, &entry);
-        if (status == ARCHIVE_EOF) {
-            return NULL;
-        }
-        if (status < ARCHIVE_WARN) {
-            reject_damage(file);
-        }
-        if (archive_file_count(file->archive) > MAX_MEMBERS) {
-            hx_file_reject(file, "the archive holds more than the limit of %d files", MAX_MEMBERS);
-        }
-        check_size(file, (uint64_t)archive_entry_size(entry));
-        const char *path = archive_entry_pathname(entry);
-        // macOS adds a ._NAME file of attributes beside each member.
-        if (archive_entry_filetype(entry) == AE_IFREG && path &&
-            strncmp(last_component(path), "._", 2) != 0) {
-            return path;
-        }
-        skip_member(file);
-    }
-}
-
-static bool named_after_its_folder(hx_arena *arena, const char *member)
-{
-    const char *name = last_component(member);
-    const char *dot = strrchr(name, '.');
-    if (name == member || !dot) {
-        return false;
-    }
-    const char *folder = last_component(hx_format(arena, "%.*s", (int)(name - member - 1), member));
-    return strlen(folder) == (size_t)(dot - name) && strncmp(folder, name, strlen(folder)) == 0;
-}
-
-static const char *choose_member(hx_file *file, const char *member)
-{
-    size_t count = 0;
-    for (; member; member = next_member(file), count++) {
-        if (named_after_its_folder(file->arena, member)) {
-            return member;
-        }
-        skip_member(file);
-    }
-    if (count != 1) {
-        hx_file_reject(file,
-                       "the archive holds %zu files, and none is NAME/NAME.EXT: unpack the "
-                       "one that you want",
-                       count);
-    }
-    open_archive(file);
-    member = next_member(file);
-    if (!member) {
-        reject_damage(file);
-    }
-    return member;
+    const char *note = file->note;
+    file->note = NULL;
+    return note;
 }
 
 static bool ends_with(const char *text, const char *suffix)
@@ -204,13 +96,24 @@ static bool ends_with(const char *text, const char *suffix)
     return length > strlen(suffix) && strcasecmp(text + length - strlen(suffix), suffix) == 0;
 }
 
+static const char *const packed_suffixes[] = {".gz", ".bz2", ".xz", ".zst"};
+
+bool file_name_says_packed(const char *path)
+{
+    for (size_t i = 0; i < HX_COUNT(packed_suffixes); i++) {
+        if (ends_with(path, packed_suffixes[i])) {
+            return true;
+        }
+    }
+    return ends_with(path, ".zip");
+}
+
 static const char *plain_name(hx_arena *arena, const char *path)
 {
-    static const char *const suffixes[] = {".gz", ".bz2", ".xz", ".zst"};
-    char *name = hx_format(arena, "%s", last_component(path));
-    for (size_t i = 0; i < HX_COUNT(suffixes); i++) {
-        if (ends_with(name, suffixes[i])) {
-            name[strlen(name) - strlen(suffixes[i])] = '\0';
+    char *name = hx_format(arena, "%s", basename(path));
+    for (size_t i = 0; i < HX_COUNT(packed_suffixes); i++) {
+        if (ends_with(name, packed_suffixes[i])) {
+            name[strlen(name) - strlen(packed_suffixes[i])] = '\0';
         }
     }
     return name;
@@ -220,35 +123,160 @@ hx_file *file_from_name(hx_arena *arena, const char *path)
 {
     hx_file *file = hx_alloc(arena, 1, sizeof *file);
     file->arena = arena;
-    file->path = hx_format(arena, "%s", path);
+    file->label = file->path = hx_format(arena, "%s", path);
     file->capacity = (size_t)CHUNK_BYTES * 2;
     file->buffer = hx_alloc(arena, file->capacity, 1);
     file->name = plain_name(arena, path);
-    file->exhausted = true;
     return file;
+}
+
+static bool named_after_its_folder(hx_arena *arena, const char *member)
+{
+    const char *name = basename(member);
+    const char *dot = strrchr(name, '.');
+    if (name == member || !dot) {
+        return false;
+    }
+    const char *folder = basename(hx_format(arena, "%.*s", (int)(name - member - 1), member));
+    return strlen(folder) == (size_t)(dot - name) && strncmp(folder, name, strlen(folder)) == 0;
+}
+
+bool file_is_about_others(const char *name)
+{
+    return fnmatch("@(readme|licen[cs]e)?(.*)", name, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+}
+
+// The only member, or the only one beside a README or LICENSE. The count if there is none.
+static size_t only_member(const strings *listed)
+{
+    size_t found = 0;
+    size_t count = 0;
+    for (size_t i = 0; i < listed->count; i++) {
+        if (listed->count == 1 || !file_is_about_others(basename(listed->items[i]))) {
+            found = i;
+            count++;
+        }
+    }
+    return count == 1 ? found : listed->count;
+}
+
+static HX_NORETURN void reject_choice(const hx_file *file)
+{
+    hx_file_reject(file,
+                   "the archive holds %zu files, and none is NAME/NAME.EXT: unpack the one that "
+                   "you want",
+                   file->listed.count);
+}
+
+void file_require_bytes(const hx_file *file)
+{
+    if (file->listed.count > 0 && hx_file_has_extension(file, ".zip")) {
+        reject_choice(file);
+    }
+    if (file->listed.count > 0) {
+        hx_file_reject(file,
+                       "this is a zip archive, with %s in it, and no chosen case reads its kind; "
+                       "a spreadsheet must be saved as CSV",
+                       file->listed.items[0]);
+    }
+}
+
+// Reads the archive again, up to its member number `index`.
+static members *open_at(hx_arena *arena, const hx_file *archive, const size_t index)
+{
+    if (!archive->regular) {
+        hx_file_reject(archive, "this archive is read twice, so it must be a regular file");
+    }
+    members *source = members_open(arena, hx_format(arena, "%s", archive->path));
+    for (size_t i = 0; i <= index; i++) {
+        if (!members_next(source)) {
+            hx_file_reject(archive, "the archive changed while it was read");
+        }
+    }
+    return source;
+}
+
+// Leaves the file at the member that its archive stands for, or else with the list of them all.
+static void enter_archive(hx_file *file, const char *member, const container kind)
+{
+    // Under another name, such as npz, a zip archive is a format of its own.
+    const bool wraps = kind == CONTAINER_TAR || hx_file_has_extension(file, ".zip");
+    strings listed = {0};
+    for (; member; member = members_next(file->source)) {
+        if (wraps && named_after_its_folder(file->arena, member)) {
+            file->name = plain_name(file->arena, member);
+            return;
+        }
+        strings_add(file->arena, &listed, hx_format(file->arena, "%s", member));
+    }
+    const size_t only = only_member(&listed);
+    if (wraps && only < listed.count) {
+        file->source = open_at(file->arena, file, only);
+        file->name = plain_name(file->arena, listed.items[only]);
+        return;
+    }
+    file->source = NULL;
+    file->listed = listed;
+    if (kind == CONTAINER_TAR || listed.count == 0) {
+        reject_choice(file);
+    }
 }
 
 hx_file *hx_file_open(hx_arena *arena, const char *path)
 {
     hx_file *file = file_from_name(arena, path);
     struct stat status;
-    if (stat(path, &status) != 0 || access(path, R_OK) != 0) {
-        hx_file_reject(file, "%s", strerror(errno));
+    file->regular = stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    file->whole = true;
+    file->source = members_open(arena, file->path);
+    const char *first = members_next(file->source);
+    if (file->regular && members_are_packed(file->source)) {
+        *untested(path) = true;
     }
-    if (S_ISDIR(status.st_mode)) {
-        hx_file_reject(file, "is a folder, not a file");
+    const container kind = members_container(file->source);
+    if (kind != CONTAINER_NONE) {
+        enter_archive(file, first, kind);
     }
-    check_size(file, (uint64_t)status.st_size);
-    file->may_scout = S_ISREG(status.st_mode);
-    open_archive(file);
-    const char *member = next_member(file);
-    const bool tar =
-        (archive_format(file->archive) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR;
-    if (tar) {
-        file->name = plain_name(arena, choose_member(file, member));
-    }
-    file->exhausted = !member;
     return file;
+}
+
+size_t hx_file_members(const hx_file *file)
+{
+    return file->listed.count;
+}
+
+const char *hx_file_member_path(const hx_file *file, const size_t index)
+{
+    if (index >= file->listed.count) {
+        hx_fail("%s has no member number %zu", file->label, index);
+    }
+    return file->listed.items[index];
+}
+
+hx_file *hx_file_open_member(hx_arena *arena, const hx_file *archive, const size_t index)
+{
+    const char *member = hx_file_member_path(archive, index);
+    hx_file *file = file_from_name(arena, archive->path);
+    file->label = hx_format(arena, "%s: %s", archive->path, member);
+    file->name = hx_format(arena, "%s", basename(member));
+    file->source = open_at(arena, archive, index);
+    file->regular = true;
+    return file;
+}
+
+static void unpack_into_nothing(hx_arena *arena, const char *path)
+{
+    hx_arena *scratch = hx_arena_new(arena);
+    members_finish(members_open(scratch, path));
+    hx_arena_free(scratch);
+    *untested(path) = false;
+}
+
+void file_check_whole(hx_arena *arena, const char *path)
+{
+    if (*untested(path)) {
+        unpack_into_nothing(arena, path);
+    }
 }
 
 const char *hx_file_name(const hx_file *file)
@@ -270,16 +298,25 @@ uint64_t hx_file_line_number(const hx_file *file)
 // limit is first unpacked into nothing.
 static void scout(hx_file *file)
 {
-    file->may_scout = false;
-    hx_arena *scratch = hx_arena_new(file->arena);
-    skip_member(hx_file_open(scratch, file->path));
-    hx_arena_free(scratch);
+    if (file->regular && !file->scouted && members_swell(file->source)) {
+        file->scouted = true;
+        unpack_into_nothing(file->arena, file->path);
+    }
+}
+
+static void reach_end(hx_file *file)
+{
+    members *source = file->source;
+    file->source = NULL;
+    if (file->whole && members_are_packed(source) && members_finish(source)) {
+        *untested(file->path) = false;
+    }
 }
 
 // Adds to the unread bytes, which move to the front of the buffer. False at the end of the file.
 static bool refill(hx_file *file)
 {
-    if (file->exhausted) {
+    if (!file->source) {
         return false;
     }
     if (file->start > 0) {
@@ -291,13 +328,13 @@ static bool refill(hx_file *file)
         file->capacity *= 2;
         file->buffer = hx_resize(file->arena, file->buffer, file->capacity, 1);
     }
-    if (file->may_scout && swells_beyond(file, MIB)) {
-        scout(file);
-    }
-    const size_t got = unpack(file);
+    scout(file);
+    const size_t got = members_read(file->source, file->buffer + file->end, CHUNK_BYTES);
     file->end += got;
     file->buffer[file->end] = '\0';
-    file->exhausted = got == 0;
+    if (got == 0) {
+        reach_end(file);
+    }
     return got > 0;
 }
 
@@ -325,6 +362,7 @@ static size_t buffer_line(hx_file *file)
 
 char *hx_file_line(hx_file *file)
 {
+    file_require_bytes(file);
     const size_t length = buffer_line(file);
     if (file->start == file->end) {
         return NULL;
@@ -344,6 +382,7 @@ char *hx_file_line(hx_file *file)
 
 size_t hx_file_read(hx_file *file, void *data, const size_t bytes)
 {
+    file_require_bytes(file);
     size_t done = 0;
     while (done < bytes && (file->start < file->end || refill(file))) {
         const size_t unread = file->end - file->start;

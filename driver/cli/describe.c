@@ -3,6 +3,7 @@
 
 #include "driver/base/case_files.h"
 #include "driver/base/error.h"
+#include "driver/base/file.h"
 #include "driver/plan/discover.h"
 #include "driver/report/grid.h"
 #include "driver/user/user.h"
@@ -139,7 +140,12 @@ int command_devices(hx_arena *arena, const catalog *known, const request *asked)
 
 int command_inspect(hx_arena *arena, const catalog *known, const request *asked)
 {
-    hx_file *file = hx_file_open(arena, asked->words.items[1]);
-    catalog_reader(arena, known, file)->input->inspect(arena, file);
+    const char *path = asked->words.items[1];
+    hx_file *file = hx_file_open(arena, path);
+    const recognition found = catalog_recognise(arena, known, file);
+    catalog_require_reader(arena, known, file, &found);
+    found.reader->input->inspect(arena, file);
+    file_check_whole(arena, path);
+    catalog_print_note(path, &found);
     return EXIT_FINE;
 }

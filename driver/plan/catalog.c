@@ -3,8 +3,10 @@
 
 #include "driver/base/arena.h"
 #include "driver/base/case_files.h"
+#include "driver/base/file.h"
 #include "module.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static strings case_names(hx_arena *arena, const catalog *known)
@@ -79,34 +81,62 @@ catalog catalog_select(hx_arena *arena, const catalog *known, const strings *nam
     return chosen;
 }
 
-const hx_case *catalog_reader(hx_arena *arena, const catalog *candidates, hx_file *file)
+recognition catalog_recognise(hx_arena *arena, const catalog *candidates, hx_file *file)
 {
+    recognition best = {0};
+    const hx_case *any_reader = NULL;
+    size_t readers = 0;
+    for (size_t i = 0; i < candidates->count; i++) {
+        const hx_case *study = candidates->cases[i];
+        any_reader = study->input ? study : any_reader;
+        readers += study->input != NULL;
+        if (!study->input || (best.recognised && !best.reader->input->asked_last)) {
+            continue;
+        }
+        const bool recognised = study->input->recognises(file);
+        const char *note = file_take_note(file);
+        if (recognised || (note && !best.recognised)) {
+            best = (recognition){recognised ? study : NULL, recognised,
+                                 note ? hx_format(arena, "%s", note) : NULL};
+        }
+    }
+    if (readers == 1) {
+        best.reader = any_reader;
+        best.note = best.recognised ? NULL : best.note;
+    }
+    return best;
+}
+
+void catalog_require_reader(hx_arena *arena, const catalog *candidates, const hx_file *file,
+                            const recognition *found)
+{
+    if (found->reader) {
+        return;
+    }
+    if (found->note) {
+        hx_file_reject(file, "%s", found->note);
+    }
     strings formats = {0};
-    const hx_case *reader = NULL;
-    const hx_case *last_resort = NULL;
     for (size_t i = 0; i < candidates->count; i++) {
         const hx_case *study = candidates->cases[i];
         if (study->input) {
-            const bool recognised = study->input->recognises(file);
-            if (recognised && !study->input->asked_last) {
-                return study;
-            }
-            last_resort = recognised ? study : last_resort;
-            reader = study;
             strings_add(arena, &formats,
                         hx_format(arena, "%s reads %s", study->name, study->input->formats));
         }
     }
-    if (last_resort) {
-        return last_resort;
-    }
     if (formats.count == 0) {
         hx_file_reject(file, "none of the chosen cases reads files");
     }
-    if (formats.count > 1) {
-        hx_file_reject_at(file, 1, "not a known format: %s", strings_join(arena, &formats, "; "));
+    file_require_bytes(file);
+    hx_file_reject_at(file, 1, "not a known format: %s", strings_join(arena, &formats, "; "));
+}
+
+void catalog_print_note(const char *path, const recognition *found)
+{
+    if (found->note) {
+        fprintf(stderr, "harness: %s%s: %s\n", found->recognised ? "" : "leaving out ", path,
+                found->note);
     }
-    return reader;
 }
 
 strings case_parameter_names(hx_arena *arena, const hx_case *study)

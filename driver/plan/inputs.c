@@ -29,9 +29,8 @@ typedef struct opinion {
     const catalog *chosen;
     const char *path;
     hx_file *(*open)(hx_arena *arena, const char *path);
-    hx_file *file;         // NULL if it cannot be read
-    const hx_case *reader; // the case that recognises it, or the only one that reads files
-    bool recognised;
+    hx_file *file; // NULL if it cannot be read
+    recognition found;
     error raised;
 } opinion;
 
@@ -41,9 +40,9 @@ static void consult(void *argument)
     hx_file *file = self->open(self->arena, self->path);
     size_t bytes = 0;
     hx_file_peek(file, &bytes);
+    self->found = catalog_recognise(self->arena, self->chosen, file);
     self->file = file;
-    self->reader = catalog_reader(self->arena, self->chosen, file);
-    self->recognised = self->reader->input->recognises(file);
+    catalog_require_reader(self->arena, self->chosen, file, &self->found);
 }
 
 static opinion ask(hx_arena *arena, const catalog *chosen, const char *path,
@@ -57,7 +56,7 @@ static opinion ask(hx_arena *arena, const catalog *chosen, const char *path,
 static void add_input(hx_arena *arena, input_list *list, input added, const opinion *from)
 {
     added.name = hx_format(arena, "%s", hx_file_name(from->file));
-    added.reader = from->reader;
+    added.reader = from->found.reader;
     list->items = arena_grow(arena, list->items, list->count, sizeof *list->items);
     list->items[list->count++] = added;
 }
@@ -74,8 +73,11 @@ static void add_named_file(hx_arena *arena, const catalog *chosen, const char *p
     hx_arena *scratch = hx_arena_new(arena);
     const opinion read = ask(scratch, chosen, path, hx_file_open);
     const opinion best = read.file || !exists ? read : ask(scratch, chosen, path, file_from_name);
-    if (!best.reader) {
+    if (!best.found.reader) {
         error_raise(&read.raised);
+    }
+    if (read.found.recognised) {
+        catalog_print_note(path, &read.found);
     }
     add_input(arena, list, (input){.path = path}, &best);
     hx_arena_free(scratch);
@@ -89,12 +91,14 @@ static bool add_found_file(hx_arena *arena, const catalog *chosen, const input f
     opinion best = ask(scratch, chosen, found.path, file_from_name);
     const bool archive =
         hx_file_has_extension(best.file, ".tar") || hx_file_has_extension(best.file, ".tgz");
-    bool wanted = archive || best.recognised;
-    if (!wanted || !best.reader || best.reader->input->asked_last) {
+    const bool promising = archive || best.found.recognised;
+    bool wanted = promising || file_name_says_packed(found.path); // if damaged, it gets a row
+    if (!promising || !best.found.reader || best.found.reader->input->asked_last) {
         const opinion read = ask(scratch, chosen, found.path, hx_file_open);
         if (read.file) {
             best = read;
-            wanted = read.recognised;
+            wanted = read.found.recognised;
+            catalog_print_note(found.path, &read.found);
         }
     }
     if (wanted) {

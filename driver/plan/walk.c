@@ -1,12 +1,12 @@
 // Lists a collection from its names alone, so that every machine finds the same files.
 #include "walk.h"
 
+#include "driver/base/file.h"
 #include "driver/base/host.h"
 #include "driver/base/map.h"
 #include "driver/results/folder.h"
 
 #include <errno.h>
-#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,6 +41,7 @@ static bool holds_matrix(hx_arena *arena, const char *folder, const char *name)
 static bool was_unpacked(hx_arena *arena, const char *folder, const char *name)
 {
     const char *suffix = strstr(name, ".tar");
+    suffix = suffix ? suffix : strstr(name, ".zip");
     if (!suffix) {
         return false;
     }
@@ -52,7 +53,7 @@ static bool was_unpacked(hx_arena *arena, const char *folder, const char *name)
 static bool only_accompanies(hx_arena *arena, const char *folder, const char *name)
 {
     const char *own = strrchr(folder, '/') + 1;
-    return fnmatch("@(readme|licen[cs]e)?(.*)", name, FNM_EXTMATCH | FNM_CASEFOLD) == 0 ||
+    return file_is_about_others(name) ||
            (strncmp(name, own, strlen(own)) == 0 && name[strlen(own)] == '_' &&
             holds_matrix(arena, folder, own)) ||
            was_unpacked(arena, folder, name);

@@ -2,6 +2,7 @@
 #include "worker.h"
 
 #include "driver/base/error.h"
+#include "driver/base/file.h"
 #include "driver/base/host.h"
 #include "driver/results/input_facts.h"
 #include "driver/user/user.h"
@@ -45,6 +46,9 @@ static void prepare(void *argument)
     worker *self = argument;
     const hx_case *study = self->point.study;
     self->prepared = study->prepare ? study->prepare(&self->point) : NULL;
+    for (size_t i = 0; i < self->point.files.count; i++) {
+        file_check_whole(self->point.arena, self->point.files.items[i]);
+    }
 }
 
 // Here and not before the run, so that the first row does not wait for a whole collection.

@@ -3,3 +3,4 @@ foreach name : ['advice', 'all', 'claims', 'faults', 'file', 'results', 'setup',
                 'timing', 'usage']
   tests += [{'name': name, 'sources': files('test_' + name + '.c')}]
 endforeach
+tests += [{'name': 'packed', 'sources': files('test_packed.c')}]

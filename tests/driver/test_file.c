@@ -1,4 +1,4 @@
-// Users' files as lines and numbers, whatever they are packed in.
+// Users' files as lines and numbers.
 #include "support.h"
 
 #include "driver/base/list.h"
@@ -59,45 +59,14 @@ static void random_lines_come_back(void **state)
     }
 }
 
-// Runs the commands in a new folder, and returns the path of `name` there.
-static const char *made_by(const char *name, const char *commands)
-{
-    const char *path = test_path(name);
-    const test_run run = test_shell("cd \"$(dirname '%s')\" && %s", path, commands);
-    assert_status(&run, 0);
-    return path;
-}
-
-static void packed_files_are_unpacked(void **state)
-{
-    (void)state;
-    static const char *const recipes[][2] = {
-        {"m.mtx.gz", "seq 2 | gzip >m.mtx.gz"},
-        {"m.mtx.BZ2", "seq 2 | bzip2 >m.mtx.BZ2"},
-        {"m.mtx.xz", "seq 2 | xz >m.mtx.xz"},
-        {"m.mtx.zst", "seq 2 | zstd -q >m.mtx.zst"},
-        {"x.tgz", "seq 2 >m.mtx; tar czf x.tgz m.mtx"},
-        {"x.tar.gz",
-         "mkdir m; seq 2 >m/m.mtx; seq 9 >m/m_b.mtx; tar czf x.tar.gz m/m_b.mtx m/m.mtx"},
-    };
-    for (size_t i = 0; i < HX_COUNT(recipes); i++) {
-        const char *path = made_by(recipes[i][0], recipes[i][1]);
-        assert_string_equal(joined_lines(path), "1|2|");
-        assert_string_equal(hx_file_name(hx_file_open(test_arena(), path)), "m.mtx");
-    }
-}
-
 static void bad_files_are_refused_with_their_cause(void **state)
 {
     (void)state;
-    assert_contains(refusal(made_by("a.gz", "seq 99999 | gzip | head -c 150000 >a.gz")),
-                    "cannot be unpacked");
-    assert_contains(refusal(made_by("a.tar", "seq 2 >a; seq 3 >b; tar cf a.tar a b")),
-                    "holds 2 files");
     assert_contains(refusal(test_file_bytes("a.txt", "one\nt\0o\n", 8)), "a.txt:2: a zero byte");
-    assert_contains(
-        refusal(made_by("a.gz", "head -c 17000000 /dev/zero | tr '\\0' x | gzip >a.gz")),
-        "a.gz:1: the line is longer than the limit");
+    char *endless =
+        memset(hx_alloc(test_arena(), HX_MAX_LINE_BYTES + 2, 1), 'x', HX_MAX_LINE_BYTES + 1);
+    assert_contains(refusal(test_file("a.txt", endless)),
+                    "a.txt:1: the line is longer than the limit");
     assert_contains(refusal("/"), "is a folder");
 }
 
@@ -130,7 +99,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(line_ends_and_byte_order_marks_do_not_matter),
         cmocka_unit_test(random_lines_come_back),
-        cmocka_unit_test(packed_files_are_unpacked),
         cmocka_unit_test(bad_files_are_refused_with_their_cause),
         cmocka_unit_test(numbers_are_read_as_programs_write_them),
     };

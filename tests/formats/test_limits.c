@@ -35,6 +35,12 @@ static const excess excesses[] = {
     {"spgemm", "a.mtx", "printf '" MARKET "general\\n'; truncate -s 257G /dev/stdout", "256 GiB"},
     {"spgemm", "a.tar.zst",
      "mkdir a; truncate -s 200M a/0; echo >a/a.mtx; tar c a/0 a/a.mtx | zstd", SWELLS},
+    {"spgemm", "a.tar.bz2",
+     "printf '" MARKET "general\\n1 1 0\\n' >a.mtx; tar cj a.mtx; swell '' 0 bzip2", SWELLS},
+    {"spgemm", "a.zip",
+     "(printf '" MARKET
+     "general\\n'; head -c 200M /dev/zero | tr '\\0' '\\n') >a.mtx; zip -qm - a.mtx",
+     SWELLS},
     {"interp", "a.cube", "printf '" CUBE "1025 0 0 1\\n'", "past the limit of 1073741824"},
     {"interp", "a.cube", "printf '" CUBE "1024 0 0 1\\n1\\n'", "ends before value 2"},
     {"interp", "a.cube", "printf '" CUBE "1024 0 0 1\\n'; yes '1048576*0' | head -n 1024",

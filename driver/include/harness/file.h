@@ -8,9 +8,15 @@
 
 typedef struct hx_file hx_file;
 
-// Unpacks gzip, bzip2, xz and zstd. From a tar archive it takes the member NAME/NAME.EXT, or else
-// the only file. The arena closes it. Like the functions below, it rejects what it cannot read.
+// Unpacks gzip, bzip2, xz and zstd. From a tar archive or a .zip it takes the member NAME/NAME.EXT,
+// or else the only file. The arena closes it. Like the functions below, it rejects what it cannot
+// read. A reader may stop anywhere: the checksums that it left are tested after `prepare`.
 HX_API hx_file *hx_file_open(hx_arena *arena, const char *path);
+// Any other zip archive, such as an npz file, has members in place of bytes. 0 for all other files.
+HX_API size_t hx_file_members(const hx_file *file);
+HX_API const char *hx_file_member_path(const hx_file *file, size_t index);
+// Several may be open at once. Messages name the archive and the member.
+HX_API hx_file *hx_file_open_member(hx_arena *arena, const hx_file *archive, size_t index);
 // The name of the file or member, without folders and without a compression suffix.
 HX_API const char *hx_file_name(const hx_file *file);
 // Whether hx_file_name ends in `extension` (such as ".mtx"), in any letter case.
@@ -28,6 +34,9 @@ HX_API size_t hx_file_read(hx_file *file, void *data, size_t bytes);
 HX_API HX_NORETURN HX_PRINTF(2) void hx_file_reject(const hx_file *file, const char *format, ...);
 HX_API HX_NORETURN HX_PRINTF(3) void hx_file_reject_at(const hx_file *file, uint64_t line,
                                                        const char *format, ...);
+// In `recognises`: says what a file that could be other data was taken for, or why it was declined.
+// The user sees it after the path, unless the command itself names the case.
+HX_API HX_PRINTF(2) void hx_file_note(hx_file *file, const char *format, ...);
 
 // Cuts the next word, bounded by white space, out of `*cursor`. NULL when none is left.
 HX_API char *hx_text_word(char **cursor);
