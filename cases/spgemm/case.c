@@ -2,7 +2,7 @@
 #include "baselines/baselines.h"
 #include "block/block.h"
 #include "esc/esc.h"
-#include "market.h"
+#include "formats/market.h"
 #include "run.h"
 
 static const hx_parameter parameters[] = {

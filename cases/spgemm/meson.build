@@ -2,7 +2,6 @@ case_sources += files(
   'case.c',
   'check.c',
   'generate.c',
-  'market.c',
   'matrix.c',
   'problem.c',
   'reference.c',
@@ -15,3 +14,4 @@ subdir('auto')
 subdir('baselines')
 subdir('block')
 subdir('esc')
+subdir('formats')

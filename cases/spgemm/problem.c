@@ -1,8 +1,8 @@
 // Turns a point's parameters into the two factors and their reference product.
 #include "problem.h"
 
+#include "formats/market.h"
 #include "generate.h"
-#include "market.h"
 
 #include <inttypes.h>
 #include <math.h>

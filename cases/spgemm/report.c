@@ -1,5 +1,5 @@
 // A variant's metrics, its time by phase, and its saved product.
-#include "market.h"
+#include "formats/market.h"
 #include "run.h"
 
 #include <fnmatch.h>

@@ -13,7 +13,7 @@
 #include "driver/user/translate.h"
 #include "interp/formats/grid.h"
 #include "scatter/input.h"
-#include "spgemm/market.h"
+#include "spgemm/formats/market.h"
 
 #include <math.h>
 #include <stdlib.h>

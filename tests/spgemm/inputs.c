@@ -1,7 +1,7 @@
 // Writes the inputs that every method is tested on.
 #include "inputs.h"
 
-#include "spgemm/market.h"
+#include "spgemm/formats/market.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 // The Matrix Market reader and writer.
 #include "inputs.h"
 
-#include "spgemm/market.h"
+#include "spgemm/formats/market.h"
 
 #include <math.h>
 #include <stdlib.h>

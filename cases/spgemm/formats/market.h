@@ -2,7 +2,7 @@
 #ifndef SPGEMM_MARKET_H
 #define SPGEMM_MARKET_H
 
-#include "matrix.h"
+#include "../matrix.h"
 
 // Symmetry is expanded, duplicates are summed and stored zeros are kept.
 host_csr spgemm_market_load(hx_arena *arena, const char *path);
