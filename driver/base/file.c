@@ -105,7 +105,7 @@ bool file_name_says_packed(const char *path)
             return true;
         }
     }
-    return ends_with(path, ".zip");
+    return ends_with(path, ".zip") || ends_with(path, ".npz");
 }
 
 static const char *plain_name(hx_arena *arena, const char *path)

@@ -6,7 +6,7 @@
 
 // A file with the name that `path` would give it, and no bytes. It touches no disk.
 hx_file *file_from_name(hx_arena *arena, const char *path);
-// Whether the path ends in the suffix of a compression, or in .zip.
+// Whether the path ends in the suffix of a compression, or in .zip or .npz.
 bool file_name_says_packed(const char *path);
 // Whether `name` is that of a README or a LICENSE.
 bool file_is_about_others(const char *name);

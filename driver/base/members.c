@@ -26,7 +26,8 @@ struct members {
     feed formats;
     unpacker *source; // NULL for a zip archive that is read in place, through its directory
     uint64_t unpacked;
-    bool in_member; // with bytes, or only its checksum, still to come
+    uint64_t member_end; // in unpacked bytes, as the member's header has it
+    bool in_member;      // with bytes, or only its checksum, still to come
     bool jumped;
     bool ended;
     char discarded[BLOCK_BYTES];
@@ -129,6 +130,10 @@ size_t members_read(members *self, void *data, const size_t bytes)
     feed_check(&self->formats, got < 0);
     count_unpacked(self, (size_t)got);
     self->in_member = got > 0;
+    // libarchive gives no bytes of a zip member whose type is damaged.
+    if (got == 0 && self->unpacked < self->member_end) {
+        feed_reject(&self->formats, "a member is shorter than its header says");
+    }
     return (size_t)got;
 }
 
@@ -180,6 +185,7 @@ static const char *next_entry(members *self)
         hx_reject("%s: the archive holds more than the limit of %d files", self->formats.path,
                   MAX_MEMBERS);
     }
+    self->member_end = self->in_member ? self->unpacked + (uint64_t)archive_entry_size(entry) : 0;
     if (!self->in_member || !path) {
         return NULL;
     }
