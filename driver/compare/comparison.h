@@ -5,6 +5,12 @@
 #include "driver/plan/catalog.h"
 #include "driver/results/stored.h"
 
+typedef enum run_side {
+    SIDE_BASE,
+    SIDE_NEW,
+    SIDE_COUNT,
+} run_side;
+
 // The gravest first.
 typedef enum verdict {
     VERDICT_WRONG,

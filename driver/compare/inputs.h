@@ -2,13 +2,7 @@
 #ifndef DRIVER_COMPARE_INPUTS_H
 #define DRIVER_COMPARE_INPUTS_H
 
-#include "driver/results/stored.h"
-
-typedef enum run_side {
-    SIDE_BASE,
-    SIDE_NEW,
-    SIDE_COUNT,
-} run_side;
+#include "comparison.h"
 
 typedef struct input_pairing input_pairing;
 

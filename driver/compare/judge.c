@@ -3,25 +3,12 @@
 #include "driver/base/error.h"
 #include "driver/results/folder.h"
 #include "driver/results/spelling.h"
-#include "statistics.h"
+#include "margins.h"
 
 #include <math.h>
 #include <string.h>
 
-static const double risk = 0.05; // of a false `slower` among all rows, and of each false `same`
-// The least drift between two processes, as standard deviations of a row's change.
-static const double gpu_drift = 0.015;
-static const double cpu_drift = 0.05;
-static const double launch_drift_seconds = 2e-6;
-static const size_t rows_to_learn_drift = 8;
 static const double change_despite_other_count = 2; // a factor
-
-// A pair whose times are to be judged.
-typedef struct timed {
-    pair *rows;
-    double deviation; // of its change, from the samples alone
-    size_t device;
-} timed;
 
 int verdict_status(const verdict kind, const bool strict)
 {
@@ -83,8 +70,8 @@ static double count_change(const pair *rows)
     return before > 0 && after > 0 && fabs(after - before) > 0.5 ? log(after / before) : 0;
 }
 
-// Sets the pair's times and change, and returns the change's deviation.
-static double measure_change(hx_arena *arena, pair *rows)
+// Sets the pair's times and change, and returns what its margins follow from.
+static timed measure_change(hx_arena *arena, pair *rows)
 {
     const estimate base = estimate_time(arena, rows->base->samples, rows->base->sample_count);
     const estimate next = estimate_time(arena, rows->next->samples, rows->next->sample_count);
@@ -92,7 +79,7 @@ static double measure_change(hx_arena *arena, pair *rows)
     rows->next_seconds = next.median;
     const double change = log(next.median / base.median) - count_change(rows);
     rows->change = isfinite(change) ? change : 0;
-    return hypot(base.deviation, next.deviation);
+    return (timed){rows, .times = {base, next}};
 }
 
 // Either run may be a copy that a spreadsheet rounded.
@@ -105,26 +92,6 @@ static bool is_one_measurement(const pair *rows)
         same = base == next || spelling_rounds_to(base, next) || spelling_rounds_to(next, base);
     }
     return same;
-}
-
-// Most rows of a device are unchanged or change alike, so their scatter shows the drift.
-static double device_drift(const comparison *runs, const timed *all, const size_t count,
-                           const size_t device)
-{
-    double *changes = hx_alloc(runs->arena, count, sizeof *changes);
-    size_t found = 0;
-    double least = gpu_drift;
-    for (size_t i = 0; i < count; i++) {
-        if (all[i].device != device) {
-            continue;
-        }
-        const stored_row *next = all[i].rows->next;
-        if (found == 0 && !facts_on_gpu(runs->arena, runs->next.facts, next->table, next->index)) {
-            least = cpu_drift;
-        }
-        changes[found++] = all[i].rows->change;
-    }
-    return found < rows_to_learn_drift ? least : fmax(least, core_deviation(changes, found));
 }
 
 // Why a clear change in time may not be the code's, or NULL.
@@ -150,14 +117,12 @@ static bool counts_hide_change(const pair *rows)
            (counts * rows->change > 0 || fabs(rows->change) < log(change_despite_other_count));
 }
 
-static void judge_time(const comparison *runs, pair *rows, const double deviation,
-                       const size_t row_count)
+static void judge_time(const comparison *runs, const timed *measured)
 {
+    pair *rows = measured->rows;
     const double threshold = log1p(runs->threshold);
     const double size = fabs(rows->change);
-    const double to_call_same = normal_exceeded(risk) * deviation;
-    const double to_call_changed = normal_exceeded(risk / (double)row_count) * deviation;
-    rows->margin = size < threshold ? to_call_same : to_call_changed;
+    rows->margin = size < threshold ? measured->to_call_same : measured->to_call_changed;
     rows->verdict = VERDICT_INCONCLUSIVE;
     if (count_change(rows) != 0) {
         strings_add(runs->arena, &rows->notes, "the item counts differ; the change is for an item");
@@ -177,34 +142,53 @@ static void judge_time(const comparison *runs, pair *rows, const double deviatio
     }
 }
 
+static const char *device_of(hx_arena *arena, const pair *rows)
+{
+    return hx_format(arena, "%s %s", stored_text(rows->next, "backend"),
+                     stored_text(rows->next, "device"));
+}
+
+static void judge_device(const comparison *runs, const timed *all, const strings *devices,
+                         const char *device)
+{
+    timed *own = hx_alloc(runs->arena, devices->count, sizeof *own);
+    size_t count = 0;
+    for (size_t i = 0; i < devices->count; i++) {
+        if (strcmp(devices->items[i], device) == 0) {
+            own[count++] = all[i];
+        }
+    }
+    const stored_row *any = all[strings_find(devices, device)].rows->next;
+    const bool on_gpu = facts_on_gpu(runs->arena, runs->next.facts, any->table, any->index);
+    margins_set(runs->arena, own, count, on_gpu, devices->count);
+    for (size_t i = 0; i < count; i++) {
+        judge_time(runs, &own[i]);
+    }
+}
+
 static void judge_times(const comparison *runs)
 {
     hx_arena *arena = runs->arena;
     timed *all = hx_alloc(arena, runs->count, sizeof *all);
-    size_t count = 0;
-    strings devices = {0};
+    strings devices = {0}; // beside `all`
+    strings distinct = {0};
     for (size_t i = 0; i < runs->count; i++) {
         pair *rows = &runs->pairs[i];
         if (!has_time(rows->base) || !has_time(rows->next)) {
             continue;
         }
-        const double deviation = measure_change(arena, rows);
+        const timed measured = measure_change(arena, rows);
         if (is_one_measurement(rows)) {
             rows->verdict = VERDICT_SAME;
             continue;
         }
-        const char *device = hx_format(arena, "%s %s", stored_text(rows->next, "backend"),
-                                       stored_text(rows->next, "device"));
-        all[count++] = (timed){rows, deviation, strings_intern(arena, &devices, device)};
+        const char *device = device_of(arena, rows);
+        all[devices.count] = measured;
+        strings_add(arena, &devices, device);
+        strings_intern(arena, &distinct, device);
     }
-    double *drifts = hx_alloc(arena, devices.count, sizeof *drifts);
-    for (size_t device = 0; device < devices.count; device++) {
-        drifts[device] = device_drift(runs, all, count, device);
-    }
-    for (const timed *each = all; each < all + count; each++) {
-        const double longer = fmax(each->rows->base_seconds, each->rows->next_seconds);
-        const double drift = hypot(drifts[each->device], launch_drift_seconds / longer);
-        judge_time(runs, each->rows, hypot(each->deviation, drift), count);
+    for (size_t i = 0; i < distinct.count; i++) {
+        judge_device(runs, all, &devices, distinct.items[i]);
     }
 }
 

@@ -9,11 +9,18 @@ enum {
     SAMPLES_FOR_QUARTILES = 5,
     // Samples in a row share the device's clocks and the host's load, so more tell nothing new.
     INDEPENDENT_SAMPLES = 8,
+    BISECTIONS = 32,
+    INTEGRATION_STEPS = 100,
+    MOST_FREEDOM = 200, // more would need finer steps, and change t by under 3%
 };
 // For a normal distribution: the width of the middle half in standard deviations, and the standard
 // error of the median over that of the mean.
 static const double middle_half = 1.349;
 static const double median_penalty = 1.253;
+// The distance that a quarter of its pairs are within, and the share of the values that an estimate
+// from that distance is worth when they are few.
+static const double nearest_quarter = 0.4506;
+static const double core_efficiency = 0.6;
 
 static int compare_doubles(const void *left, const void *right)
 {
@@ -35,26 +42,55 @@ estimate estimate_time(hx_arena *arena, const double *samples, const size_t coun
         memcpy(hx_alloc(arena, count, sizeof *sorted), samples, count * sizeof *sorted);
     qsort(sorted, count, sizeof *sorted, compare_doubles);
     const double median = quantile(sorted, count, 0.5);
+    estimate made = {median, (double)INFINITY, sorted[0], 0, count};
     if (count < 2 || median <= 0) {
-        return (estimate){median, (double)INFINITY};
+        return made;
     }
     const double spread =
         count < SAMPLES_FOR_QUARTILES
             ? sorted[count - 1] - sorted[0]
             : (quantile(sorted, count, 0.75) - quantile(sorted, count, 0.25)) / middle_half;
     const double independent = fmin((double)count, INDEPENDENT_SAMPLES);
-    return (estimate){median, median_penalty * spread / median / sqrt(independent)};
+    made.deviation = median_penalty * spread / median / sqrt(independent);
+    made.range = log(sorted[count - 1] / sorted[0]);
+    return made;
 }
 
+double median_of(double *values, const size_t count)
+{
+    qsort(values, count, sizeof *values, compare_doubles);
+    return quantile(values, count, 0.5);
+}
+
+static size_t pairs_within(const double *sorted, const size_t count, const double distance)
+{
+    size_t pairs = 0;
+    for (size_t first = 0, last = 0; last < count; last++) {
+        while (sorted[last] - sorted[first] > distance) {
+            first++;
+        }
+        pairs += last - first;
+    }
+    return pairs;
+}
+
+// By bisection, since thousands of rows have too many distances to list.
 double core_deviation(double *values, const size_t count)
 {
     qsort(values, count, sizeof *values, compare_doubles);
-    const size_t half = (count + 1) / 2;
-    double shortest = (double)INFINITY;
-    for (size_t first = 0; first + half <= count; first++) {
-        shortest = fmin(shortest, values[first + half - 1] - values[first]);
+    const size_t quarter = (count * (count - 1) / 2 + 3) / 4;
+    double low = 0;
+    double high = values[count - 1] - values[0];
+    for (int step = 0; step < BISECTIONS; step++) {
+        const double middle = (low + high) / 2;
+        *(pairs_within(values, count, middle) < quarter ? &low : &high) = middle;
     }
-    return shortest / middle_half;
+    return high / nearest_quarter;
+}
+
+double core_freedom(const size_t count)
+{
+    return core_efficiency * (double)(count - 1);
 }
 
 double normal_exceeded(const double probability)
@@ -70,4 +106,28 @@ double normal_exceeded(const double probability)
         }
     }
     return low;
+}
+
+// With t = sqrt(freedom) / tan(angle), the density is a power of the angle's sine.
+static double student_area(const double angle, const double freedom)
+{
+    const double step = angle / INTEGRATION_STEPS;
+    double sum = 0;
+    for (int i = 0; i < INTEGRATION_STEPS; i++) {
+        sum += pow(sin((i + 0.5) * step), freedom - 1);
+    }
+    return sum * step;
+}
+
+double student_exceeded(const double probability, double freedom)
+{
+    freedom = fmin(freedom, MOST_FREEDOM);
+    const double wanted = 2 * probability * student_area(M_PI_2, freedom);
+    double low = 0;
+    double high = M_PI_2;
+    for (int step = 0; step < BISECTIONS; step++) {
+        const double middle = (low + high) / 2;
+        *(student_area(middle, freedom) < wanted ? &low : &high) = middle;
+    }
+    return sqrt(freedom) / tan(high);
 }

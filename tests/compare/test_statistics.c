@@ -94,6 +94,9 @@ static void estimates_have_known_answers(void **state)
     (void)state;
     assert_true(fabs(normal_exceeded(0.025) - 1.959964) < 1e-6);
     assert_true(fabs(normal_exceeded(1e-4) - 3.719016) < 1e-6);
+    assert_true(fabs(student_exceeded(0.025, 1) - 12.7062) < 1e-2);
+    assert_true(fabs(student_exceeded(0.005, 4) - 4.6041) < 1e-3);
+    assert_true(fabs(student_exceeded(0.001, 120) - 3.1595) < 1e-2);
 
     const estimate five = estimate_time(test_arena(), (const double[]){11, 1000, 9, 10, 8}, 5);
     assert_true(five.median == 10);
@@ -107,6 +110,25 @@ static void estimates_have_known_answers(void **state)
     assert_true(fabs(core_deviation(values, HX_COUNT(values)) - 3) < 0.2);
 }
 
+static void drift_is_not_underestimated_from_few_rows(void **state)
+{
+    (void)state;
+    enum {
+        ROUNDS = 1000
+    };
+    for (size_t count = 4; count <= 16; count++) {
+        double mean = 0;
+        for (uint64_t round = 0; round < ROUNDS; round++) {
+            double values[16];
+            for (size_t i = 0; i < count; i++) {
+                values[i] = toy_normal(round, i);
+            }
+            mean += core_deviation(values, count) / ROUNDS;
+        }
+        assert_true(mean > 0.95 && mean < 1.4);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -114,6 +136,7 @@ int main(void)
         cmocka_unit_test(slowed_rows_do_not_pass_for_drift),
         cmocka_unit_test(drift_far_above_the_samples_spread_raises_few_alarms),
         cmocka_unit_test(estimates_have_known_answers),
+        cmocka_unit_test(drift_is_not_underestimated_from_few_rows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
