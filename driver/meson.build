@@ -5,7 +5,7 @@ driver_sources += files(
   'base/feed.c', 'base/members.c', 'base/unpack.c',
   'claims/claim.c', 'claims/judge.c',
   'cli/commands.c', 'cli/describe.c', 'cli/help.c', 'cli/options.c', 'cli/parse.c',
-  'cli/reproduce.c', 'cli/run.c',
+  'cli/report.c', 'cli/reproduce.c', 'cli/run.c',
   'device/buffer.c', 'device/checksum.c',
   'device/device.c', 'device/kernel.c', 'device/local.c', 'device/source.c',
   'plan/catalog.c', 'plan/discover.c', 'plan/draw.c',

@@ -18,7 +18,7 @@ const command_row command_table[] = {
     {"plot", "DIR", 1, 1, command_plot, FOR_PLOT, .reads_runs = true,
      .summary = "redraw a run's figures from its CSV"},
     {"report", "DIR", 1, 1, command_report, FOR_REPORT, .reads_runs = true,
-     .summary = "write a run's HTML page and Google Benchmark JSON"},
+     .summary = "advise again, and write a run's HTML page and Google Benchmark JSON"},
     {"reproduce", "[CASE...]", 0, SIZE_MAX, command_reproduce, FOR_REPRODUCE,
      .summary = "run and judge the published claims, and draw every figure",
      .more = "A claim that needs a GPU is judged from the recorded run where there is none."},

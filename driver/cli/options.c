@@ -43,10 +43,10 @@ const option_row option_table[] = {
      .help = "continue the run in --out DIR without repeating its finished rows, or start it"},
     {"require", "cuda|opencl|gpu", INTO(required), FOR_MEASURING,
      .help = "exit 3 if the run has no such device"},
-    {"max-error", "[METRIC=]E", INTO(wanted), FOR_MEASURING,
+    {"max-error", "[METRIC=]E", INTO(wanted), FOR_MEASURING | FOR_REPORT,
      .help = "recommend only variants whose METRIC is at most E; default METRIC: total_error, or "
              "max_error in a case without it"},
-    {"reproducible", NULL, INTO(wanted.reproducible), FOR_MEASURING,
+    {"reproducible", NULL, INTO(wanted.reproducible), FOR_MEASURING | FOR_REPORT,
      .help = "recommend only variants that repeat bit for bit"},
     {"cache", "warm|cold", INTO(cold_cache), FOR_MEASURING,
      .help = "cold flushes the cache before each sample; default: warm"},

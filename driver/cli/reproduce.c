@@ -218,8 +218,8 @@ int command_reproduce(hx_arena *arena, const catalog *known, const request *aske
     const bool drawn = asked->no_plots || all.recorded_cases.count == 0 ||
                        plot_recorded(arena, folder, recorded, &all.recorded_cases);
     if (!asked->no_plots) {
-        const demands wanted = demands_recorded(arena, folder_facts(arena, folder));
-        page_write(arena, known, folder, &wanted);
+        const stored_run run = stored_read(arena, folder);
+        page_write(arena, known, &run, &asked->wanted);
     }
     printf("\nclaims: %s/claims.csv\n", folder);
     grid_print(&all.table, SIZE_MAX);

@@ -10,7 +10,7 @@ static const double launch_drift_seconds = 2e-6;
 static const double clearly_more = 2;
 // On a busy CPU, so few samples can all be off by as much as their range.
 static const double few_samples = 6;
-static const double most_disturbance = 6; // a factor
+static const double most_disturbance = 10; // a factor, with the drift
 
 // Standard deviations of a row's change, and how many changes show a larger one.
 typedef struct allowance {
@@ -93,7 +93,7 @@ static double cpu_margin(const timed *each, const double *usual_ranges, const do
     const double disturbance =
         fmax(slower->range, usual_ranges[side]) * pow(few_samples / (double)slower->count, 2);
     return log(slower->median / slower->fastest) +
-           hypot(hypot(drift, z * faster->deviation), fmin(disturbance, log(most_disturbance)));
+           fmin(hypot(hypot(drift, z * faster->deviation), disturbance), log(most_disturbance));
 }
 
 void margins_set(hx_arena *arena, timed *pairs, const size_t count, const bool on_gpu,

@@ -1,8 +1,6 @@
-// The page's frame and style, its first and last sections, and the report command.
+// The page's frame and style, and its first and last sections.
 #include "page.h"
 
-#include "driver/base/error.h"
-#include "driver/cli/cli.h"
 #include "driver/report/advice.h"
 #include "driver/report/advice_csv.h"
 #include "driver/results/folder.h"
@@ -10,7 +8,6 @@
 #include "parts.h"
 
 #include <fnmatch.h>
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -53,6 +50,17 @@ static void add_navigation(builder *page, const bool has_claims)
     builder_add(page, "</nav>\n");
 }
 
+const char *page_caveat(hx_arena *arena, const stored_run *run)
+{
+    const char *shard = stored_fact(run, "shard");
+    if (strcmp(stored_fact(run, "complete"), "1") != 0) {
+        return "This run did not finish. Its advice rests on the rows that it reached; --resume "
+               "runs the rest.";
+    }
+    return shard[0] ? hx_format(arena, "This is only shard %s of a run: merge the shards.", shard)
+                    : NULL;
+}
+
 static void add_title(builder *page, const stored_run *run)
 {
     hx_arena *arena = page->arena;
@@ -65,16 +73,18 @@ static void add_title(builder *page, const stored_run *run)
         }
     }
     html_element(page, "title", NULL, hx_format(arena, "harness report %s", date));
-    builder_add(page, "\n</head>\n<body>\n<h1>harness report</h1>\n");
+    builder_add(page, "\n</head>\n<body>\n");
+    const char *caveat = page_caveat(arena, run);
+    if (caveat) {
+        html_element(page, "p", "card failure failed", caveat);
+    }
+    builder_add(page, "<h1>harness report</h1>\n");
     html_element(page, "small", NULL,
                  hx_format(arena, "%s, commit %.12s%s, %zu rows", date, stored_fact(run, "commit"),
                            strcmp(stored_fact(run, "dirty"), "1") == 0 ? " with changes" : "",
                            rows));
     if (failed) {
         document_add(page, "<p class=\"failed\">Failed, crashed or timed out: %zu.</p>\n", failed);
-    }
-    if (strcmp(stored_fact(run, "complete"), "1") != 0) {
-        builder_add(page, "<p class=\"warning\">The run did not reach its end.</p>\n");
     }
 }
 
@@ -135,20 +145,21 @@ static void add_provenance(builder *page, const hx_table *facts)
     }
 }
 
-void page_write(hx_arena *arena, const catalog *known, const char *folder, const demands *wanted)
+void page_write(hx_arena *arena, const catalog *known, const stored_run *run, const demands *wanted)
 {
-    const stored_run run = stored_read(arena, folder);
-    advice_csv_write(known, &run, wanted);
+    const char *folder = run->folder;
+    advice_csv_write(known, run, wanted);
     const char *claims = hx_format(arena, "%s/claims.csv", folder);
     const bool has_claims = access(claims, F_OK) == 0;
     builder page = {.arena = arena};
     builder_add(&page, head);
-    add_title(&page, &run);
+    add_title(&page, run);
     add_navigation(&page, has_claims);
     begin_section(&page, "Recommendations");
-    for (size_t i = 0; i < run.case_count; i++) {
-        add_advice(&page, catalog_lookup(known, run.cases[i].name), run.facts, wanted,
-                   &run.cases[i]);
+    html_element(&page, "small", NULL, demands_describe(arena, wanted));
+    for (size_t i = 0; i < run->case_count; i++) {
+        add_advice(&page, catalog_lookup(known, run->cases[i].name), run->facts, wanted,
+                   &run->cases[i]);
     }
     if (has_claims) {
         begin_section(&page, "Claims");
@@ -157,21 +168,12 @@ void page_write(hx_arena *arena, const catalog *known, const char *folder, const
     begin_section(&page, "Figures");
     page_add_figures(&page, folder);
     begin_section(&page, "Tables");
-    page_add_tables(&page, known, &run);
+    page_add_tables(&page, known, run);
     begin_section(&page, "Failures");
-    page_add_failures(&page, &run);
+    page_add_failures(&page, run);
     begin_section(&page, "Provenance");
-    add_provenance(&page, run.facts);
+    add_provenance(&page, run->facts);
     builder_add(&page, "</body>\n</html>\n");
     document_save(&page, hx_format(arena, "%s/report.html", folder));
-    page_save_json(arena, &run);
-}
-
-int command_report(hx_arena *arena, const catalog *known, const request *asked)
-{
-    const char *folder = asked->words.items[1];
-    const demands wanted = demands_recorded(arena, folder_facts(arena, folder));
-    page_write(arena, known, folder, &wanted);
-    printf("report: %s/report.html\nJSON:   %s/benchmark.json\n", folder, folder);
-    return EXIT_FINE;
+    page_save_json(arena, run);
 }

@@ -5,6 +5,8 @@
 #include "driver/results/folder.h"
 #include "driver/results/table.h"
 
+#include <harness/file.h>
+
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -44,4 +46,20 @@ demands demands_recorded(hx_arena *arena, const hx_table *facts)
         demands_add_bound(arena, &found, (error_bound){bare ? NULL : key + strlen(named), limit});
     }
     return found;
+}
+
+const char *demands_describe(hx_arena *arena, const demands *wanted)
+{
+    strings options = {0};
+    for (size_t i = 0; i < wanted->bound_count; i++) {
+        const char *metric = wanted->bounds[i].metric;
+        strings_add(arena, &options,
+                    hx_format(arena, "--max-error %s%s%s", metric ? metric : "", metric ? "=" : "",
+                              hx_text_from_number(wanted->bounds[i].limit).text));
+    }
+    if (wanted->reproducible) {
+        strings_add(arena, &options, "--reproducible");
+    }
+    return options.count ? hx_format(arena, "Under %s.", strings_join(arena, &options, " "))
+                         : "With no error budget.";
 }

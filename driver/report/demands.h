@@ -20,5 +20,7 @@ typedef struct demands {
 void demands_add_bound(hx_arena *arena, demands *to, error_bound bound);
 // From the keys `max_error`, `max_error.METRIC` and `reproducible` of a run.csv.
 demands demands_recorded(hx_arena *arena, const hx_table *facts);
+// A sentence that gives them as options.
+const char *demands_describe(hx_arena *arena, const demands *wanted);
 
 #endif

@@ -38,13 +38,21 @@ static void a_kernel_is_skipped_where_it_declares_no_support(void **state)
     assert_contains(hx_table_text(rows, 1, "detail"), "bins<=2^6");
 }
 
+static void assert_not_recommended(const test_run *run)
+{
+    assert_contains(run->out, "mine.cl) is not recommended: ");
+    const hx_table *advice = test_table(run, "advice.csv");
+    assert_true(hx_table_rows(advice) > 0);
+    assert_int_equal(hx_table_rows(hx_table_where(advice, "variant", "mine")), 0);
+}
+
 static void a_declaration_cannot_dodge_the_whole_battery(void **state)
 {
     (void)state;
     const test_run run = run_kernel("#define SUPPORTS \"n=300\"\n" BYTE_KEYS, "");
     assert_status(&run, 0);
     assert_contains(hx_table_text(test_table(&run, "scatter.csv"), 0, "unproven"), "no input");
-    assert_null(strstr(run.out, "Use mine"));
+    assert_not_recommended(&run);
 }
 
 static void a_bad_declaration_names_its_line(void **state)
@@ -110,7 +118,7 @@ static void without_oclgrind_no_kernel_is_recommended(void **state)
     run.dir = dir;
     assert_status(&run, 0);
     assert_contains(hx_table_text(test_table(&run, "scatter.csv"), 0, "unproven"), "Oclgrind");
-    assert_null(strstr(run.out, "Use mine"));
+    assert_not_recommended(&run);
 }
 
 static const hx_table *survey(const int seed)

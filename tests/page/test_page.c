@@ -126,6 +126,53 @@ static void a_real_run_gets_advice_and_figures(void **state)
     assert_null(strstr(page, "Claims"));
 }
 
+static void an_unfinished_run_says_so_first(void **state)
+{
+    (void)state;
+    const char *folder = toy_run(1, NULL, "complete,0\n", TOY_ROWS({"a", .status = "failed"}));
+    const test_run run = test_shell("\"$HARNESS\" report '%s' | head -n 1", folder);
+    assert_contains(run.out, "This run did not finish");
+    const char *page = report(folder, "report.html");
+    assert_contains(page, "did not finish");
+    assert_true(strstr(page, "did not finish") < strstr(page, "<h1>"));
+    folder = toy_run(1, NULL, NULL, TOY_ROWS({.variant = "a"}));
+    assert_null(strstr(report(folder, "report.html"), "did not finish"));
+}
+
+// The variant that advice.csv names for all points.
+static const char *advised(const char *folder, const char *options)
+{
+    const test_run run = test_shell("\"$HARNESS\" report '%s' %s", folder, options);
+    assert_status(&run, 0);
+    const hx_table *advice = test_csv(hx_format(test_arena(), "%s/advice.csv", folder));
+    const char *variant = hx_table_text(hx_table_where(advice, "point", ""), 0, "variant");
+    const char *words = variant[0] ? hx_format(test_arena(), "Use %s ", variant) : "No variant";
+    assert_contains(run.out, words);
+    assert_contains(test_read(hx_format(test_arena(), "%s/report.html", folder)), words);
+    return variant;
+}
+
+static void other_demands_give_other_advice(void **state)
+{
+    (void)state;
+    const test_run run = test_cases("scatter --variant atomic --set n=4096 --set bins=2 --set "
+                                    "keys=uniform --no-plots --max-error max_error=0");
+    assert_status(&run, 0);
+    const test_run drawn = test_shell("cd '%s' && mkdir plots && touch plots/a.svg", run.dir);
+    assert_status(&drawn, 0);
+    const char *path = hx_format(test_arena(), "%s/run.csv", run.dir);
+    const char *facts = test_read(path);
+    assert_contains(facts, "\nmax_error.max_error,0\n");
+    assert_string_equal(advised(run.dir, "--max-error 0.5"), "atomic");
+    assert_contains(test_read(hx_format(test_arena(), "%s/report.html", run.dir)),
+                    "Under --max-error 0.5.");
+    assert_string_equal(advised(run.dir, "--max-error 0.5 --reproducible"), "");
+    assert_string_equal(advised(run.dir, ""), "");
+    assert_string_equal(test_read(path), facts);
+    const test_run unknown = test_shell("\"$HARNESS\" report '%s' --max-error eror=1", run.dir);
+    assert_status(&unknown, 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -134,6 +181,8 @@ int main(void)
         cmocka_unit_test(the_json_parses_and_its_aggregates_are_right),
         cmocka_unit_test(a_dashboard_gets_one_median_for_each_row),
         cmocka_unit_test(a_real_run_gets_advice_and_figures),
+        cmocka_unit_test(an_unfinished_run_says_so_first),
+        cmocka_unit_test(other_demands_give_other_advice),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
