@@ -3,30 +3,16 @@ driver_sources += files(
   'base/arena.c', 'base/case_files.c', 'base/child.c', 'base/error.c', 'base/file.c', 'base/host.c',
   'base/install.c', 'base/list.c', 'base/lookup.c', 'base/map.c', 'base/text.c',
   'base/feed.c', 'base/members.c', 'base/unpack.c',
-  'claims/claim.c', 'claims/judge.c',
-  'cli/commands.c', 'cli/describe.c', 'cli/help.c', 'cli/options.c', 'cli/parse.c',
-  'cli/report.c', 'cli/reproduce.c', 'cli/run.c',
+  'base/count.c', 'base/document.c', 'base/grid.c',
   'device/buffer.c', 'device/checksum.c',
   'device/device.c', 'device/kernel.c', 'device/local.c', 'device/source.c',
-  'plan/catalog.c', 'plan/discover.c', 'plan/draw.c',
-  'plan/inputs.c', 'plan/module.c', 'plan/plan.c',
-  'plan/point.c', 'plan/sweep.c', 'plan/walk.c',
-  'query/expression.c', 'query/ini.c', 'query/match.c', 'query/query.c',
-  'results/facts.c', 'results/folder.c', 'results/kernels.c', 'results/ledger.c',
-  'results/loaded.c', 'results/provenance.c', 'results/records.c', 'results/rows.c',
-  'results/samples.c', 'results/sheet.c', 'results/spelling.c', 'results/stored.c',
-  'results/input_facts.c', 'results/table.c',
-  'run/battery.c', 'run/bench.cc', 'run/simulator.c',
-  'run/expect.c', 'run/launch.c', 'run/measure.c', 'run/message.c',
-  'run/progress.c', 'run/rating.c', 'run/supervisor.c', 'run/timing.c', 'run/trial.c',
-  'run/worker.c',
 )
+subdir('results')
+subdir('plan')
+subdir('user_kernel')
+subdir('run')
 subdir('report')
-subdir('compare')
-subdir('page')
-subdir('cluster')
-subdir('create')
-subdir('user')
+subdir('cli')
 
 config = configuration_data()
 config.set_quoted('BUILD_VERSION', meson.project_version())

@@ -4,7 +4,7 @@
 // is a query's result. The line after `@each FILE CONDITIONS` is repeated for each matching row,
 // and in it {DIGITS EXPRESSION} and {COLUMN} refer to that row. `@let NAME TEXT` defines $NAME.
 #include "driver/base/install.h"
-#include "driver/query/query.h"
+#include "driver/results/query/query.h"
 #include "driver/results/records.h"
 
 #include <harness/file.h>

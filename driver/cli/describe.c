@@ -4,9 +4,9 @@
 #include "driver/base/case_files.h"
 #include "driver/base/error.h"
 #include "driver/base/file.h"
+#include "driver/base/grid.h"
 #include "driver/plan/discover.h"
-#include "driver/report/grid.h"
-#include "driver/user/user.h"
+#include "driver/user_kernel/user.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 // The text of --help, from the tables of commands and options.
 #include "cli.h"
 
-#include "driver/report/document.h"
+#include "driver/base/document.h"
 #include "options.h"
 
 #include <string.h>

@@ -3,8 +3,8 @@
 
 #include "commands.h"
 #include "driver/base/error.h"
-#include "driver/results/loaded.h"
-#include "driver/results/provenance.h"
+#include "driver/plan/loaded.h"
+#include "driver/run/provenance.h"
 
 #include <errno.h>
 #include <stdio.h>

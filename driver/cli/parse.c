@@ -1,8 +1,9 @@
 // Reads the command line into a request, by the tables of options and commands.
 #include "cli.h"
 
-#include "driver/cluster/shard.h"
-#include "driver/report/document.h"
+#include "driver/base/count.h"
+#include "driver/base/document.h"
+#include "driver/run/cluster/shard.h"
 #include "options.h"
 
 #include <ctype.h>

@@ -2,9 +2,9 @@
 #include "cli.h"
 
 #include "driver/base/error.h"
-#include "driver/page/page.h"
-#include "driver/report/advice.h"
+#include "driver/report/advice/advice.h"
 #include "driver/report/devices.h"
+#include "driver/report/page/page.h"
 
 #include <stdio.h>
 

@@ -3,11 +3,11 @@
 
 #include "driver/base/case_files.h"
 #include "driver/base/error.h"
+#include "driver/base/grid.h"
 #include "driver/base/host.h"
 #include "driver/base/install.h"
-#include "driver/claims/claim.h"
-#include "driver/page/page.h"
-#include "driver/report/grid.h"
+#include "driver/report/claims/claim.h"
+#include "driver/report/page/page.h"
 #include "driver/report/plot.h"
 #include "driver/results/folder.h"
 

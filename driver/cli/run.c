@@ -3,15 +3,15 @@
 
 #include "driver/base/child.h"
 #include "driver/base/error.h"
-#include "driver/cluster/resume.h"
-#include "driver/cluster/shard.h"
-#include "driver/report/advice_csv.h"
+#include "driver/plan/loaded.h"
+#include "driver/report/advice/advice_csv.h"
 #include "driver/report/plot.h"
-#include "driver/report/summary.h"
-#include "driver/results/loaded.h"
-#include "driver/results/provenance.h"
+#include "driver/report/summary/summary.h"
+#include "driver/run/cluster/resume.h"
+#include "driver/run/cluster/shard.h"
+#include "driver/run/provenance.h"
 #include "driver/run/supervisor.h"
-#include "driver/user/user.h"
+#include "driver/user_kernel/user.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -27,7 +27,7 @@ static void announce(hx_arena *arena, const plan *run)
     }
 }
 
-static tally run_cases(const plan *run, const ledger_case *earlier, run_folder *folder)
+static tally run_cases(const plan *run, const raw_case *earlier, run_folder *folder)
 {
     size_t done = 0;
     for (size_t i = 0; i < run->case_count; i++) {
@@ -106,7 +106,7 @@ int run_into_folder(hx_arena *arena, const catalog *known, const request *asked,
     // A closed stdout or a file size limit must not end the run in the middle of a row.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    const ledger_case *earlier = NULL;
+    const raw_case *earlier = NULL;
     run_folder folder = resume_or_create(arena, &run, &facts, &earlier);
     *path = folder.path;
     for (size_t i = 0; i < run.case_count; i++) {

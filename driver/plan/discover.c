@@ -3,6 +3,7 @@
 
 #include "driver/base/arena.h"
 #include "driver/base/child.h"
+#include "driver/base/count.h"
 #include "driver/base/error.h"
 #include "point.h"
 

@@ -43,7 +43,5 @@ bool plan_names(hx_arena *arena, const request *asked, const hx_point *point,
 size_t plan_job_count(const plan *run);
 // The first job after `index` that has another point, or the count.
 size_t plan_point_end(const case_plan *part, size_t index);
-// A command that runs one job again.
-const char *plan_replay(hx_arena *arena, const plan *run, const job *again);
 
 #endif

@@ -27,7 +27,5 @@ hx_point point_copy(hx_arena *parent, const hx_point *point);
 const char *point_label(hx_arena *arena, const hx_case *study, const strings *values);
 // The value as it is stored. Rejects what the parameter does not allow.
 const char *parameter_normalise(hx_arena *arena, const hx_parameter *parameter, const char *value);
-// Takes 4096, 2^12 and 1e6.
-bool parse_count(const char *text, uint64_t *count);
 
 #endif

@@ -3,7 +3,7 @@
 #define DRIVER_REQUEST_H
 
 #include "driver/base/list.h"
-#include "driver/report/demands.h"
+#include "driver/results/demands.h"
 
 #define DEFAULT_SEED 1U
 #define DEFAULT_TIMEOUT_SECONDS 300

@@ -1,7 +1,7 @@
 // Writes the copies from the parsed tables, so gnuplot sees what every other command sees.
 #include "copies.h"
 
-#include "document.h"
+#include "driver/base/document.h"
 #include "driver/base/host.h"
 #include "driver/results/folder.h"
 #include "driver/results/records.h"

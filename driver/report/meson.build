@@ -1,4 +1,11 @@
-driver_sources += files('advice.c', 'advice_csv.c', 'choice.c', 'demands.c', 'pick.c', 'places.c',
-                        'qualify.c', 'reasons.c', 'rules.c')
-driver_sources += files('causes.c', 'common_points.c', 'copies.c', 'devices.c', 'document.c', 'grid.c',
-                        'groups.c', 'plot.c', 'sheet.c', 'sheet_means.c', 'summary.c')
+driver_sources += files(
+  'causes.c', 'common_points.c', 'copies.c', 'devices.c', 'groups.c', 'plot.c',
+  'advice/advice.c', 'advice/advice_csv.c', 'advice/choice.c', 'advice/pick.c', 'advice/places.c',
+  'advice/qualify.c', 'advice/reasons.c', 'advice/rules.c',
+  'claims/claim.c', 'claims/judge.c',
+  'compare/differences.c', 'compare/errors.c', 'compare/inputs.c', 'compare/judge.c',
+  'compare/margins.c', 'compare/match.c', 'compare/output.c', 'compare/statistics.c',
+  'page/claims.c', 'page/failures.c', 'page/figures.c', 'page/html.c', 'page/json.c', 'page/page.c',
+  'page/tables.c',
+  'summary/overview.c', 'summary/overview_means.c', 'summary/summary.c',
+)

@@ -3,7 +3,7 @@
 
 #include "driver/base/arena.h"
 #include "driver/base/map.h"
-#include "spelling.h"
+#include "number_format.h"
 #include "table.h"
 
 #include <harness/file.h>
@@ -80,7 +80,7 @@ static bool rounds_to(const char *exact, const char *saved)
     double before = 0;
     double after = 0;
     return hx_text_real(exact, &before) == HX_PARSED && hx_text_real(saved, &after) == HX_PARSED &&
-           spelling_rounds_to(before, after);
+           number_format_rounds_to(before, after);
 }
 
 // The label's value for each parameter, or none unless each is the row's cell or rounds to it.

@@ -2,7 +2,7 @@
 #include "battery.h"
 
 #include "driver/base/arena.h"
-#include "driver/user/user.h"
+#include "driver/user_kernel/user.h"
 
 #include <string.h>
 

@@ -3,8 +3,9 @@
 
 #include "driver/base/child.h"
 #include "driver/base/host.h"
-#include "driver/results/rows.h"
 #include "message.h"
+#include "replay.h"
+#include "rows.h"
 #include "worker.h"
 
 #include <inttypes.h>
@@ -93,7 +94,7 @@ static void report_problem(supervisor *self, const strings *fields, const bool b
     if (!bad_input) {
         fprintf(stderr, "harness: %s: %s: %s\n  replay: %s\n", fields->items[ROW_STATUS],
                 describe_job(self), detail,
-                plan_replay(self->arena, self->run, &self->part->jobs[self->next]));
+                replay_command(self->arena, self->run, &self->part->jobs[self->next]));
     } else if ((*map_at(self->printed, detail))++ == 0) {
         fprintf(stderr, "harness: %s\n", detail);
     }
@@ -125,7 +126,7 @@ static void advance(supervisor *self)
     }
 }
 
-static void recall_job(supervisor *self, const ledger_row *row)
+static void recall_job(supervisor *self, const raw_row *row)
 {
     rows_recall(self->rows, current_slot(self), row->status, row->rate);
     const char *cause = facts_get(&self->folder->facts, bad_input_key(self->arena, row->detail));
@@ -234,7 +235,7 @@ static void run_worker(supervisor *self)
     }
 }
 
-void supervise_case(const plan *run, const case_plan *part, const ledger_case *earlier,
+void supervise_case(const plan *run, const case_plan *part, const raw_case *earlier,
                     run_folder *folder, progress *shown, tally *totals)
 {
     hx_arena *arena = hx_arena_new(NULL);

@@ -4,7 +4,7 @@
 
 #include "driver/plan/plan.h"
 #include "driver/results/folder.h"
-#include "driver/results/ledger.h"
+#include "driver/results/raw_run.h"
 #include "progress.h"
 
 typedef struct tally {
@@ -16,7 +16,7 @@ typedef struct tally {
 
 // Runs the jobs after those whose rows `earlier` holds, and counts all rows in `totals`. Returns
 // early if interrupted; the files are whole either way.
-void supervise_case(const plan *run, const case_plan *part, const ledger_case *earlier,
+void supervise_case(const plan *run, const case_plan *part, const raw_case *earlier,
                     run_folder *folder, progress *shown, tally *totals);
 
 #endif

@@ -2,8 +2,8 @@
 #ifndef DRIVER_TRIAL_H
 #define DRIVER_TRIAL_H
 
+#include "device_limits.h"
 #include "driver/base/list.h"
-#include "rating.h"
 #include "timing.h"
 
 #include <harness/trial.h>
@@ -13,7 +13,7 @@ struct hx_trial {
     const hx_point *point;
     const hx_variant *variant;
     timing_rules rules;
-    rating limits; // of the device; zero on the host
+    device_limits limits; // of the device; zero on the host
     hx_arena *arena;
     int pipe;              // to the supervisor
     const char *save_stem; // the path of a saved output without its extension, or NULL

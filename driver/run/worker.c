@@ -4,8 +4,8 @@
 #include "driver/base/error.h"
 #include "driver/base/file.h"
 #include "driver/base/host.h"
-#include "driver/results/input_facts.h"
-#include "driver/user/user.h"
+#include "driver/plan/input_facts.h"
+#include "driver/user_kernel/user.h"
 #include "message.h"
 #include "simulator.h"
 #include "trial.h"
@@ -23,8 +23,8 @@ static const double full_budget = 0.15;
 static const size_t hashed_if_refused_bytes = (size_t)64 << 20;
 
 typedef struct opened {
-    hx_device *device; // NULL until first used
-    rating limits;     // zero until a row needs them
+    hx_device *device;    // NULL until first used
+    device_limits limits; // zero until a row needs them
 } opened;
 
 typedef struct worker {
@@ -103,7 +103,7 @@ static hx_device *device_for(worker *self, const device_entry *entry)
     opened *state = &self->devices[entry - self->task->run->devices.items];
     state->device = state->device ? state->device : device_open(entry);
     if (!self->point.hard && state->limits.copy_bandwidth == 0) {
-        state->limits = rating_measure(state->device, self->trial.rules.budget);
+        state->limits = device_limits_measure(state->device, self->trial.rules.budget);
         send_figure(self, "launch_s", entry, state->limits.launch_seconds);
         send_figure(self, "copy_bytes_per_s", entry, state->limits.copy_bandwidth);
     }

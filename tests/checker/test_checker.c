@@ -5,7 +5,7 @@
 
 #include "driver/base/host.h"
 #include "driver/base/install.h"
-#include "driver/query/ini.h"
+#include "driver/results/query/ini.h"
 
 #include <stdlib.h>
 #include <string.h>

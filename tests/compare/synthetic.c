@@ -1,7 +1,7 @@
 // Writes the three files of a run as the program would.
 #include "synthetic.h"
 
-#include "driver/report/document.h"
+#include "driver/base/document.h"
 #include "driver/results/folder.h"
 
 #include <math.h>

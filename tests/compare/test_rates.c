@@ -1,7 +1,7 @@
 // How often compare says `slower`, on many seeded pairs of runs from models of a machine.
 #include "synthetic.h"
 
-#include "driver/compare/comparison.h"
+#include "driver/report/compare/comparison.h"
 
 #include <math.h>
 

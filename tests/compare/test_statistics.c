@@ -1,8 +1,8 @@
 // The verdicts' error rates, on seeded runs in which the drift between processes is known.
 #include "synthetic.h"
 
-#include "driver/compare/comparison.h"
-#include "driver/compare/statistics.h"
+#include "driver/report/compare/comparison.h"
+#include "driver/report/compare/statistics.h"
 
 #include <math.h>
 

@@ -2,9 +2,9 @@
 #include "support.h"
 
 #include "driver/base/case_files.h"
-#include "driver/report/advice.h"
-#include "driver/report/advice_csv.h"
-#include "driver/report/document.h"
+#include "driver/base/document.h"
+#include "driver/report/advice/advice.h"
+#include "driver/report/advice/advice_csv.h"
 #include "driver/results/folder.h"
 
 #include <math.h>

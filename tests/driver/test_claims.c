@@ -1,8 +1,8 @@
 // Queries and claims, on a small recording that is made up for the test.
 #include "support.h"
 
-#include "driver/query/query.h"
 #include "driver/results/kernels.h"
+#include "driver/results/query/query.h"
 
 #include <math.h>
 #include <string.h>

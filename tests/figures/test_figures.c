@@ -1,9 +1,9 @@
 // The summary, figures and report of made-up runs: many inputs, users' kernels, and old folders.
 #include "support.h"
 
+#include "driver/base/document.h"
 #include "driver/plan/catalog.h"
-#include "driver/report/document.h"
-#include "driver/report/summary.h"
+#include "driver/report/summary/summary.h"
 #include "driver/results/folder.h"
 
 #include <math.h>

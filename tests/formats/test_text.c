@@ -2,7 +2,7 @@
 #include "support.h"
 
 #include "driver/base/install.h"
-#include "driver/claims/claim.h"
+#include "driver/report/claims/claim.h"
 
 // Filters from a clean file to another form of it.
 static const char *const savings[] = {

@@ -4,13 +4,13 @@
 #include "support.h"
 
 #include "driver/base/error.h"
-#include "driver/claims/claim.h"
 #include "driver/cli/cli.h"
 #include "driver/plan/sweep.h"
-#include "driver/results/ledger.h"
+#include "driver/report/claims/claim.h"
+#include "driver/results/raw_run.h"
 #include "driver/results/stored.h"
-#include "driver/user/file.h"
-#include "driver/user/translate.h"
+#include "driver/user_kernel/file.h"
+#include "driver/user_kernel/translate.h"
 #include "interp/formats/grid.h"
 #include "scatter/input.h"
 #include "spgemm/formats/market.h"
@@ -95,11 +95,11 @@ static const char *unpack_folder(hx_arena *arena, const char *path)
 }
 
 // The reader of --resume and merge.
-static void parse_ledger(hx_arena *arena, const char *path)
+static void parse_raw_run(hx_arena *arena, const char *path)
 {
-    ledger book = ledger_open(arena, unpack_folder(arena, path));
-    ledger_read_rows(arena, &book);
-    for (const ledger_case *each = book.cases; each < book.cases + book.case_count; each++) {
+    raw_run raw = raw_run_open(arena, unpack_folder(arena, path));
+    raw_run_read_rows(arena, &raw);
+    for (const raw_case *each = raw.cases; each < raw.cases + raw.case_count; each++) {
         for (size_t i = 0; i < each->row_count; i++) {
             const span line = each->rows[i].lines[0];
             REQUIRE(line.length > 0 && line.text[line.length - 1] == '\n');
@@ -195,7 +195,7 @@ const fuzz_target fuzz_targets[] = {
     {"dx", "a.dx", parse_grid},           {"xsf", "a.xsf", parse_grid},
     {"npy", "a.npy", parse_npy},          {"items", "a.tsv", parse_items},
     {"results", "folder", parse_results}, {"claims", "a.ini", parse_claims},
-    {"sets", "sets", parse_sets},         {"ledger", "folder", parse_ledger},
+    {"sets", "sets", parse_sets},         {"raw-run", "folder", parse_raw_run},
     {"kernel", "a.cl", parse_kernel},     {0},
 };
 

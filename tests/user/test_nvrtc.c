@@ -4,8 +4,8 @@
 #include "backends/cuda/compile.h"
 #include "driver/base/install.h"
 #include "driver/plan/catalog.h"
-#include "driver/user/program.h"
-#include "driver/user/signature.h"
+#include "driver/user_kernel/program.h"
+#include "driver/user_kernel/signature.h"
 
 #include <string.h>
 

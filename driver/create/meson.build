@@ -1,1 +1,0 @@
-driver_sources += files('command.c')
