@@ -1,24 +1,22 @@
 # Compares the rows of the CSV with one variant at the same point. Afterwards BASELINE is the
 # device's commonest baseline or, where none ran, its commonest variant, and speedup(0) in `using`
-# is a row's speed-up over it, or NaN.
-pick(unused) = timed(0) && cell('speedup') > 0 ? strcol('baseline') : ''
-load 'commonest.gp'
-baseline_named = COUNT > 0
-if (!baseline_named) {
-    pick(unused) = timed(0) ? strcol('variant') : ''
-    load 'commonest.gp'
-}
-if (COUNT == 0) { load 'nothing.gp' }
-BASELINE = COMMONEST
-
-# The rows of the host have a baseline of their own, so their ratio is taken from the rates.
-load 'points.gp'
-array BASELINE_RATE[POINT_COUNT]
-do for [baseline_i = 1:POINT_COUNT] { BASELINE_RATE[baseline_i] = NaN }
-baseline_given(unused) = !mine(0) ? NaN : baseline_named ? (is('baseline', BASELINE) ? cell('speedup') : NaN) : \
-    is('variant', BASELINE) && !is('time_s', '') ? 1 : NaN
-visit(unused) = baseline_given(0) > 0 && cell('rate') > 0 ? \
-    (BASELINE_RATE[point(0)] = cell('rate') / baseline_given(0)) : 0
+# is a row's speed-up over it, or NaN. The steps SPEEDUPS keep the other variants' compared rows, with
+# that as `gain`; the host's rows have a baseline of their own, so it is taken from the rates.
+SPEEDUPS = 'named = commonest baseline where source=mine speedup>0 | any = max named' . \
+    '| usual = commonest variant where source=mine time_s>=0 any!=1' . \
+    '| base = max rate / max(speedup * named, usual) where named=1 or usual=1 by point | gain = rate / base'
+call 'select.gp' SPEEDUPS
+array SPEEDUP_OF[COUNT]
+BASELINE = ''
+visit(unused) = (BASELINE = is('named', '1') ? strcol('baseline') : is('usual', '1') ? strcol('variant') : BASELINE, \
+    SPEEDUP_OF[row(0)] = cell('gain') > 0 ? cell('gain') : NaN, 0)
 load 'each_row.gp'
-speedup(unused) = baseline_given(0) > 0 ? baseline_given(0) : \
-    BASELINE_RATE[point(0)] > 0 && cell('rate') > 0 ? cell('rate') / BASELINE_RATE[point(0)] : NaN
+if (BASELINE eq '') { load 'nothing.gp' }
+
+# The steps know the baseline by one of its rows, since no text from the CSV enters a command.
+baseline_row = 0
+visit(unused) = is('variant', BASELINE) ? (baseline_row = row(0)) : 0
+load 'each_row.gp'
+SPEEDUPS = SPEEDUPS . sprintf('| itself = max 1 where row=%d by variant | where itself!=1 gain>0 |', baseline_row) . COMPARED
+FROM = CSV
+speedup(unused) = SPEEDUP_OF[row(0)]

@@ -16,7 +16,7 @@
 # The heading and the key belong to the first panel: after it, `unset label` and `unset key`.
 
 if (!exists('NOTE')) { NOTE = '' }
-if (GUESTS_LEFT_OUT) { NOTE = NOTE . (NOTE eq '' ? '' : ' ') . GUEST_NOTE }
+if (ANY_LEFT_OUT) { NOTE = NOTE . (NOTE eq '' ? '' : ' ') . LEFT_OUT_NOTE }
 if (!exists('WIDE')) { WIDE = 0 }
 if (!exists('KEY_ENTRIES')) { KEY_ENTRIES = 0 }
 if (!exists('KEY_COLUMNS')) { KEY_COLUMNS = WIDE ? 6 : 3 }

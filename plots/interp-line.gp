@@ -1,31 +1,24 @@
 # A line through the field, CPU against device, with the error below it.
 load 'interp.gp'
-
-FROM = series('line')
-wanted(unused) = mine(0)
+call 'select.gp' 'from line | where source=mine'
 load 'variants.gp'
-if (COUNT == 0) { load 'nothing.gp' }
-of(variant, name) = mine(0) && is('variant', variant) ? cell(name) : NaN
+of(variant, name) = is('variant', variant) ? cell(name) : NaN
 
-# The float variants all lie on zero, so one stands for them, and the first guest for the others.
+# The float variants all lie on zero, so one stands for them, and the first added one for the others.
 SHOWN = (has('hardware') ? 'hardware ' : '') . (has('model8') ? 'model8 ' : '') . \
     (has('buffer') ? 'buffer' : has('packed') ? 'packed' : has('nearest8') ? 'nearest8' : '')
-do for [v in VARIANTS] { if (guest(v)) { SHOWN = SHOWN . ' ' . v; break } }
+do for [v in VARIANTS] { if (added(v)) { SHOWN = SHOWN . ' ' . v; break } }
 if (SHOWN eq '') { SHOWN = word(VARIANTS, 1) }
 FIRST = word(SHOWN, 1)
 
 # The errors are drawn in units of a power of ten.
-stats FROM using (mine(0) && place(SHOWN, strcol('variant')) ? abs(cell('error')) : NaN) name 'ERROR' nooutput
+stats FROM using (place(SHOWN, strcol('variant')) ? abs(cell('error')) : NaN) name 'ERROR' nooutput
 POWER = ERROR_max > 0 ? floor(log10(ERROR_max)) : 0
 REACH = 1.1 * larger(ERROR_max / 10.0**POWER, 1)
 
 TITLE = 'Interpolation along a line through the field'
 NOTE = 'Field: ' . FIELD . ", scaled to a largest magnitude of 1.\n" . FILTER
-ROWS = 2
-KEY_ENTRIES = words(SHOWN) + 1
-KEY_COLUMNS = 2
-PANEL_HEIGHT = 80
-GAP_Y = 20
+ROWS = 2; KEY_ENTRIES = words(SHOWN) + 1; KEY_COLUMNS = 2; PANEL_HEIGHT = 80; GAP_Y = 20
 load 'frame.gp'
 
 set xrange [0:1]

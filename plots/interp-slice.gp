@@ -1,12 +1,9 @@
 # A heat map of the filter's error over the middle of the field.
 load 'interp.gp'
-
-FROM = series('slice')
-wanted(unused) = mine(0)
+call 'select.gp' 'from slice | where source=mine'
 load 'variants.gp'
-if (COUNT == 0) { load 'nothing.gp' }
 SHOWN = has('hardware') && (STEPPED || !has('model8')) ? 'hardware' : 'model8'
-shown(name) = mine(0) && is('variant', SHOWN) ? cell(name) : NaN
+shown(name) = is('variant', SHOWN) ? cell(name) : NaN
 HALF_PIXEL = 0.5 / 32
 
 # The errors are drawn in units of a power of ten.

@@ -1,11 +1,8 @@
 # The filter's steps within one cell, between a texel of 0 and a texel of 1.
 load 'interp.gp'
-
-FROM = series('staircase')
-wanted(unused) = mine(0)
+call 'select.gp' 'from staircase | where source=mine'
 load 'variants.gp'
-if (COUNT == 0) { load 'nothing.gp' }
-level(variant) = mine(0) && is('variant', variant) ? 256 * cell('value') : NaN
+level(variant) = is('variant', variant) ? 256 * cell('value') : NaN
 
 TITLE = 'The start of a cell, from a texel of 0 to a texel of 1'
 NOTE = FILTER

@@ -1,30 +1,16 @@
 # Bin counts with the band that holds 95% of fair counts, and the chi-square test.
 # Up to four samples: the first, the last under `mixed`, the least even, and `rejection` beside it.
-# A guest adds its first.
+# An added variant gives its first.
 load 'rng.gp'
-
-point(unused) = strcol('generator') . ' ' . strcol('range') . ' ' . strcol('n') . ' ' . \
-    strcol('threads') . ' ' . strcol('seeding') . ' ' . strcol('seed') . ' ' . \
-    strcol('subsequence') . ' ' . strcol('offset') . ' ' . strcol('bounds')
-sample(unused) = strcol('variant') . ' ' . point(0)
+call 'select.gp' 'from ranges | where source=mine | start = number row | theirs = number row where ' . ADDED . \
+    '| sort -row | mixed = number row where range=mixed | sort row | ratio = chi_square / degrees_of_freedom | sort -ratio' . \
+    '| worst = number row where ratio>=0 | beside = max worst where worst=1 by point bounds | sort row' . \
+    '| where start=1 or theirs=1 or mixed=1 or worst=1 or beside=1 variant=rejection'
 
 BINS = series('bins')
-FROM = series('ranges')
-FIRST = GUEST = MIXED = WORST = WORST_POINT = ''
-WORST_RATIO = -1
-ratio(unused) = is('chi_square', '') ? -1 : cell('chi_square') / cell('degrees_of_freedom')
-note(unused) = (FIRST = FIRST eq '' ? sample(0) : FIRST, \
-    GUEST = GUEST eq '' && guest(strcol('variant')) ? sample(0) : GUEST, \
-    MIXED = is('range', 'mixed') ? sample(0) : MIXED, \
-    ratio(0) > WORST_RATIO ? (WORST_RATIO = ratio(0), WORST = sample(0), WORST_POINT = point(0), '') : '')
-pick(unused) = mine(0) ? note(0) : ''
-load 'distinct.gp'
-
-chosen(text) = text eq FIRST || text eq GUEST || text eq MIXED || text eq WORST || text eq 'rejection ' . WORST_POINT
-pick(unused) = mine(0) && chosen(sample(0)) ? sample(0) : ''
-load 'distinct.gp'
-if (COUNT == 0) { load 'nothing.gp' }
-
+sample(unused) = strcol('variant') . ' ' . strcol('generator') . ' ' . strcol('range') . ' ' . strcol('n') . ' ' . \
+    strcol('threads') . ' ' . strcol('seeding') . ' ' . strcol('seed') . ' ' . strcol('subsequence') . ' ' . \
+    strcol('offset') . ' ' . strcol('bounds')
 shown(unused) = is('variant', word(SAMPLE, 1)) && mine(0) && sample(0) eq SAMPLE
 middle(unused) = shown(0) ? (cell('value') + cell('last_value')) / 2 : NaN
 verdict(unused) = is('p_value', '') ? 'no chi-square test' : \
@@ -55,11 +41,10 @@ set xlabel 'value'
 set ylabel 'count (draws)' offset 0, 0
 set format y '%.0f'
 do for [i = 1:COUNT] {
-    SAMPLE = item(LIST, i)
     LOW = LEAST = 1e300
     HIGH = MOST = -1e300
     set autoscale
-    stats FROM using (shown(0) ? (HEADING = heading(0), 0) : NaN) nooutput
+    stats FROM using (row(0) == i ? (SAMPLE = sample(0), HEADING = heading(0), 0) : NaN) nooutput
     stats BINS using (shown(0) ? widen(0) : NaN) nooutput
     DIGITS = larger(strlen(sprintf('%.0f', LOW)), strlen(sprintf('%.0f', HIGH)))
     STEP = larger(round_step(HIGH - LOW + 1, 40 / (DIGITS + 2)), 1)

@@ -5,52 +5,36 @@ load 'spgemm.gp'
 # A phase's number is written on its bars, so that they read in grey.
 PHASES = 'analyse count scan expand sort compress compute other host'
 PHASE_COLOURS = '#332288 #56B4E9 #000000 #E69F00 #882255 #CC79A7 #009E73 #999933 #CCCCCC'
-KINDS = words(PHASES)
 ink(p) = place('analyse scan sort compute', word(PHASES, p)) ? 'white' : 'black'
 
-FROM = series('phases')
-wanted(unused) = mine(0) && (MANY || matrix_number(0) > 0)
+# A row is a phase of a bar, and its shares add up to the number of its matrices.
+steps = 'from phases | where source=mine share>0 | line = ' . (MANY ? 'max(1, min(6, floor(log10(time_s / share)) + 6))' : 'point') . \
+    '| bar = number variant line | matrices = sum share by bar | part = sum 100 * share / matrices by bar phase | first row by bar phase'
+earlier = ''
+do for [p in PHASES] {
+    earlier = earlier . p . ','
+    steps = steps . sprintf('| end_%s = sum part where phase=%s by bar', p, earlier)
+}
+call 'select.gp' steps
+wanted(unused) = MANY || matrix_number(0) > 0
 load 'variants.gp'
 if (COUNT == 0) { load 'nothing.gp' }
-
-line_of(unused) = matrix_number(0)
+PANELS = COUNT
+pick(unused) = strcol('phase')
+load 'distinct.gp'
+ALL = ''
+do for [p = 1:words(PHASES)] { ALL = ALL . (position(LIST, word(PHASES, p)) ? sprintf(' %d', p) : '') }
 if (MANY) {
     LINES = 6
     line_name(line) = line == 1 ? 'under 0.1 ms' : line == LINES ? '1 s or more' : \
         sprintf('%g to %g ms', 10.0**(line - 3), 10.0**(line - 2))
-    line_of(unused) = larger(1, smaller(floor(log10(cell('time_s') / cell('share'))) + 6, LINES))
 }
-
-# SHARE sums a bar's shares up to and including each phase. A matrix's shares add up to 1.
-array SHARE[COUNT * LINES * KINDS]
-array SEEN[KINDS]
-do for [i = 1:|SHARE|] { SHARE[i] = 0.0 }
-do for [p = 1:KINDS] { SEEN[p] = 0 }
-bar(v, line) = (v - 1) * LINES + int(line)
-at(v, line, p) = (bar(v, line) - 1) * KINDS + p
-visit(unused) = wanted(0) && (v = place(VARIANTS, strcol('variant'))) && (p = place(PHASES, strcol('phase'))) ? \
-    (SEEN[p] = 1, i = at(v, line_of(0), p), SHARE[i] = SHARE[i] + cell('share')) : 0
-load 'each_row.gp'
-do for [i = 1:|SHARE|] { if ((i - 1) % KINDS) { SHARE[i] = SHARE[i] + SHARE[i - 1] } }
-matrices(v, line) = SHARE[at(v, line, KINDS)]
-up_to(v, line, p) = matrices(v, line) == 0 ? NaN : p == 0 ? 0 : 100 * SHARE[at(v, line, p)] / matrices(v, line)
-middle(v, line, p) = (up_to(v, line, p - 1) + up_to(v, line, p)) / 2
-width(v, line, p) = up_to(v, line, p) - up_to(v, line, p - 1)
-ALL = ''
-do for [p = 1:KINDS] { ALL = ALL . (SEEN[p] ? sprintf(' %d', p) : '') }
-
-array MEDIAN[COUNT * LINES]; array LOWER[COUNT * LINES]; array UPPER[COUNT * LINES]
-do for [i = 1:|MEDIAN|] { MEDIAN[i] = LOWER[i] = UPPER[i] = NaN }
-FROM = CSV
-visit(unused) = timed(0) && (v = place(VARIANTS, strcol('variant'))) ? (i = bar(v, matrix_number(0)), \
-    MEDIAN[i] = cell('time_s'), LOWER[i] = cell('time_q1_s'), UPPER[i] = cell('time_q3_s')) : 0
-if (!MANY) { load 'each_row.gp' }
 
 TITLE = 'Sparse product: time by phase'
 NOTE = MANY ? 'The mean shares of the matrices that took so long. Beside a bar is their number.' : \
     "Below a bar's end are the quartiles of its time, and beside it the median in ms."
-ROWS = (COUNT + 4) / 5
-COLUMNS = (COUNT + ROWS - 1) / ROWS
+ROWS = (PANELS + 4) / 5
+COLUMNS = (PANELS + ROWS - 1) / ROWS
 WIDE = COLUMNS > 1
 KEY_ENTRIES = words(ALL)
 KEY_COLUMNS = WIDE ? 5 : 3
@@ -67,31 +51,28 @@ set xrange [0:115]
 set xtics 50
 set xlabel 'share of time (%)'
 unset grid
-set errorbars (MANY ? 0 : 0.4)
+set errorbars 0.4
 set style fill solid 1 border linecolor rgb 'white'
 # The least share that has room for a digit.
 ROOM = 550 * 1.15 * COLUMNS / (WIDTH - LEFT - RIGHT - (COLUMNS - 1) * GAP_X)
 
-load 'arrays.gp'
-array EACH[LINES]
-do for [line = 1:LINES] { EACH[line] = line }
-# A killed run can hold the phases of a row that it lacks.
-milliseconds(ms) = !(ms > 0) ? '' : ms < 0.1 ? sprintf('%.3f', ms) : figure_text(ms)
-beside_bar(v, line) = matrices(v, line) == 0 ? '' : MANY ? sprintf('%.0f', matrices(v, line)) : \
-    milliseconds(1e3 * MEDIAN[bar(v, line)])
-quartile(v, line, upper) = MANY || matrices(v, line) == 0 ? 100 : \
-    100 * (upper ? UPPER[bar(v, line)] : LOWER[bar(v, line)]) / MEDIAN[bar(v, line)]
-
-do for [v = 1:COUNT] {
-    if (v > 1 && (v - 1) % COLUMNS == 0) { eval NAME_LINES }
-    set title broken(word(VARIANTS, v), 2)
-    plot for [p in ALL] EACH using (middle(v, $1, int(p))):1:(width(v, $1, int(p)) / 2):(0.36) \
+phase(unused) = place(PHASES, strcol('phase'))
+line_of(v) = !is('variant', v) || !mine(0) ? NaN : MANY ? cell('line') : matrix_number(0) ? matrix_number(0) : NaN
+middle(p) = phase(0) == p ? cell('end_' . word(PHASES, p)) - cell('part') / 2 : OFF_AXIS
+milliseconds(ms) = ms < 0.1 ? sprintf('%.3f', ms) : figure_text(ms)
+quartile(name) = 100 * cell(name) / cell('time_s')
+BESIDE = MANY ? "FROM using (114.9):(line_of(v)):(sprintf('%.0f', cell('matrices')))" : \
+    "CSV using (timed(0) ? 100 : NaN):(line_of(v) + 0.44):(quartile('time_q1_s')):(quartile('time_q3_s')) " . \
+    "with xerrorbars linestyle REFERENCE pointtype -1, " . \
+    "CSV using (timed(0) ? 114.9 : NaN):(line_of(v)):(milliseconds(1e3 * cell('time_s')))"
+do for [v in VARIANTS] {
+    if (place(VARIANTS, v) > 1 && (place(VARIANTS, v) - 1) % COLUMNS == 0) { eval NAME_LINES }
+    set title broken(v, 2)
+    plot for [p in ALL] FROM using (middle(int(p))):(line_of(v)):(phase(0) == p ? cell('part') / 2 : 0):(0.36) \
             with boxxyerror fillcolor rgb word(PHASE_COLOURS, int(p)) linewidth 0.5, \
-        for [p in ALL] EACH using (middle(v, $1, int(p))):1:(width(v, $1, int(p)) > ROOM ? p : '') \
+        for [p in ALL] FROM using (middle(int(p))):(line_of(v)):(phase(0) == p && cell('part') > ROOM ? p : '') \
             with labels font font_of(FONT_SIZE - 1) textcolor rgb ink(int(p)), \
-        EACH using (up_to(v, $1, KINDS)):($1 + 0.44):(quartile(v, $1, 0)):(quartile(v, $1, 1)) \
-            with xerrorbars linestyle REFERENCE pointtype -1, \
-        EACH using (114.9):1:(beside_bar(v, $1)) with labels left offset 0.2, 0, \
+        @BESIDE with labels left offset 0.2, 0, \
         for [p in ALL] keyentry with boxes fillcolor rgb word(PHASE_COLOURS, int(p)) title p . ' ' . word(PHASES, int(p))
     unset label
     unset key

@@ -9,13 +9,16 @@
 #   FORMAT    'svg', 'png' or 'pdf'
 #   OUT       the file to write
 #   RECORDED  1 to label the figure as drawn from a recorded run
+#   SURVEY    1 for a run of the survey preset
 #
 # It gives the script:
 #   CSV, series(name)        the files CASE.csv and CASE.name.csv
 #   BACKEND, DEVICE, WHERE   the device, and its name for a heading
 #   style(variant)           a variant's line style; there are also REFERENCE and GUIDE
-#   guest(variant)           whether it is not built in: a user's kernel, or a loaded case's variant
+#   added(variant)           whether it is not built in: a user's kernel, or a loaded case's variant
 #   legend(variant)          its name in a key; a case may add to short_name(variant)
+#   TIMED, COMPARED          steps for select.gp, which keep the rows of timed(0) and compared(0)
+#   OURS, ADDED              conditions for it, on whether a variant is built in
 #   MOST_LINES               how many inputs a figure shows one by one
 #   ROW_COUNT                of CSV
 #   figure_text(x)           a number to three digits
@@ -37,6 +40,7 @@
 if (!exists('DATA')) { DATA = '' }
 if (!exists('ROW')) { ROW = 0 }
 if (!exists('RECORDED')) { RECORDED = 0 }
+if (!exists('SURVEY')) { SURVEY = 0 }
 if (!exists('FORMAT')) { FORMAT = 'png' }
 if (!exists('OUT')) { OUT = CASE . '.' . FORMAT }
 
@@ -71,25 +75,32 @@ OFF_AXIS = 1e-300
 # The file that each_row.gp reads, and with it distinct.gp, variants.gp and log_axis.gp.
 FROM = CSV
 
-# The variants that wear each style, in order. The guests follow them.
+# The variants that wear each style, in order. Added ones follow them.
 WEARERS_interp = 'packed hardware buffer tetrahedral nearest8 model8 tricubic - - - - -'
 WEARERS_scatter = 'auto atomic private cached cas subgroup fixed sort partition cub racy -'
 WEARERS_rng = 'rejection float-recipe multiply-shift float-ceil float-naive - modulo - - curand - -'
 WEARERS_list = 'aggregated exchange direct pairwise cas skiplist malloc sort - cub - -'
 WEARERS_spgemm = 'auto esc-basic esc block - graphblas cxsparse - - cusparse - -'
 WEARERS = exists('WEARERS_' . CASE) ? value('WEARERS_' . CASE) : ''
-BUILT_IN = ' ' . WEARERS . ' '
-guest(variant) = strstrt(BUILT_IN, ' ' . variant . ' ') == 0
+BUILT_IN = '-,'
+do for [style_name in WEARERS] { BUILT_IN = BUILT_IN . style_name . ',' }
+added(variant) = strstrt(',' . BUILT_IN, ',' . variant . ',') == 0
+guest(variant) = added(variant)  # its name in release 0.2.0
+OURS = 'variant=' . BUILT_IN
+ADDED = 'variant!=' . BUILT_IN
 
-ANY_GUEST = 0
+ANY_ADDED = 0
 row(unused) = int(column(0)) + 1
 stats CSV using (column(0) == ROW ? (BACKEND = strcol('backend'), DEVICE = strcol('device'), 0) : 0, \
-    ANY_GUEST = ANY_GUEST || !is('time_s', '') && guest(strcol('variant')), ROW_COUNT = row(0)) nooutput
+    ANY_ADDED = ANY_ADDED || !is('time_s', '') && added(strcol('variant')), ROW_COUNT = row(0)) nooutput
 WHERE = DEVICE . ' (' . (BACKEND eq 'cuda' ? 'CUDA' : BACKEND eq 'opencl' ? 'OpenCL' : BACKEND) . \
     (RECORDED ? ', recorded)' : ')')
 mine(unused) = is('backend', BACKEND) && is('device', DEVICE)
 timed(unused) = mine(0) && !is('time_s', '')
 compared(unused) = (mine(0) || is('backend', 'cpu')) && !is('time_s', '')
+TIMED = 'where time_s>=0 source=mine'
+COMPARED = 'where time_s>=0 source=mine,host'
+wanted(unused) = 1
 MOST_LINES = 40
 
 # Okabe and Ito's colours, then Paul Tol's. Each has a point type of its own, to read in grey.
@@ -109,9 +120,18 @@ GUIDE = 31
 set style line REFERENCE linecolor rgb '#000000' linewidth 1.2
 set style line GUIDE linecolor rgb '#777777' linewidth 1.2 dashtype 2
 
-GUEST_NOTE = ''
-GUESTS_LEFT_OUT = KEY_LENGTH = 0
-if (ANY_GUEST) { load 'guests.gp' }
+# Where added variants outnumber the styles left, those are preferred that were timed most often,
+# and then the fastest: a row counts for more than the logarithm of any rate.
+LEFT_OUT_NOTE = ''
+ANY_LEFT_OUT = KEY_LENGTH = 0
+if (ANY_ADDED) {
+    call 'select.gp' 'where time_s>=0 ' . ADDED . '| score = sum 1e6 + log2(rate) where rate>0 by variant' . \
+        '| first row by variant | all = count 1 | sort -score | rank = number row | sort row' . \
+        sprintf('| where rank<=%d', STYLES - words(WEARERS))
+    do for [style_i = 1:COUNT] { WEARERS = WEARERS . ' ' . selected(style_i, 'variant') }
+    LEFT_OUT_NOTE = sprintf('Of %s added variants, the %d fastest are drawn.', selected(1, 'all'), COUNT)
+    FROM = CSV
+}
 style(variant) = place(WEARERS, variant) ? place(WEARERS, variant) : 12
 short_name(variant) = shorten(variant, 44)
 legend(variant) = short_name(variant)

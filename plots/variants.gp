@@ -4,7 +4,7 @@
 #     load 'variants.gp'
 #
 # Afterwards VARIANTS has their names, as words, and COUNT is how many there are. frame.gp learns
-# from it how wide the key's entries are, and that guests without a style were left out.
+# from it how wide the key's entries are, and that added variants without a style were left out.
 
 pick(unused) = wanted(0) ? strcol('variant') : ''
 load 'distinct.gp'
@@ -15,5 +15,5 @@ do for [variants_name in WEARERS] {
         KEY_LENGTH = larger(KEY_LENGTH, strlen(legend(variants_name)))
     }
 }
-GUESTS_LEFT_OUT = GUESTS_LEFT_OUT || words(VARIANTS) < COUNT
+ANY_LEFT_OUT = ANY_LEFT_OUT || words(VARIANTS) < COUNT
 COUNT = words(VARIANTS)

@@ -23,6 +23,7 @@ int command_cases(hx_arena *arena, const catalog *known, const request *asked);
 int command_devices(hx_arena *arena, const catalog *known, const request *asked);
 int command_inspect(hx_arena *arena, const catalog *known, const request *asked);
 int command_plot(hx_arena *arena, const catalog *known, const request *asked);
+int command_tabulate(hx_arena *arena, const catalog *known, const request *asked);
 int command_report(hx_arena *arena, const catalog *known, const request *asked);
 int command_reproduce(hx_arena *arena, const catalog *known, const request *asked);
 int command_compare(hx_arena *arena, const catalog *known, const request *asked);

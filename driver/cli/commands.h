@@ -17,7 +17,8 @@ enum command_bit {
     FOR_COMPARE = 1 << 7,
     FOR_MERGE = 1 << 8,
     FOR_NEW = 1 << 9,
-    FOR_EVERY = (1 << 10) - 1,
+    FOR_TABULATE = 1 << 10,
+    FOR_EVERY = (1 << 11) - 1,
 };
 
 typedef struct command_row {

@@ -2,10 +2,13 @@
 #include "cli.h"
 
 #include "driver/base/child.h"
+#include "driver/base/count.h"
 #include "driver/base/error.h"
 #include "driver/plan/loaded.h"
 #include "driver/report/advice/advice_csv.h"
+#include "driver/report/copies.h"
 #include "driver/report/plot.h"
+#include "driver/report/selection.h"
 #include "driver/report/summary/summary.h"
 #include "driver/run/cluster/resume.h"
 #include "driver/run/cluster/shard.h"
@@ -152,4 +155,22 @@ int command_plot(hx_arena *arena, const catalog *known, const request *asked)
         return EXIT_UNAVAILABLE;
     }
     return plots.failed ? EXIT_WRONG : EXIT_FINE;
+}
+
+int command_tabulate(hx_arena *arena, const catalog *known, const request *asked)
+{
+    (void)known;
+    const char **words = asked->words.items;
+    uint64_t device_row = 0;
+    if (!parse_count(words[2], &device_row)) {
+        hx_reject("ROW is '%s', not the number of a row", words[2]);
+    }
+    const hx_table table = selection_run(arena, words[1], device_row, words[3]);
+    builder text = {.arena = arena};
+    copies_add_line(&text, &table, NULL);
+    for (size_t row = 0; row < table.count; row++) {
+        copies_add_line(&text, &table, &row);
+    }
+    fputs(text.text, stdout);
+    return EXIT_FINE;
 }

@@ -17,8 +17,8 @@ static void remove_path(void *path)
     remove(path);
 }
 
-// `row` is NULL for the heading. Scripts keep the variants in lists of words.
-static void add_line(builder *to, const hx_table *table, const size_t *row)
+// Scripts keep the variants in lists of words.
+void copies_add_line(builder *to, const hx_table *table, const size_t *row)
 {
     hx_arena *scratch = hx_arena_new(to->arena);
     const strings *columns = table_columns(table);
@@ -39,9 +39,9 @@ static const size_t *copy(hx_arena *arena, char *path, const hx_table *table,
     size_t *place_of = hx_alloc(arena, hx_table_rows(table), sizeof *place_of);
     builder text = {.arena = hx_arena_new(arena)};
     const item_group order = group_rows(text.arena, table, grouped_by).in_order;
-    add_line(&text, table, NULL);
+    copies_add_line(&text, table, NULL);
     for (size_t place = 0; place < order.count; place++) {
-        add_line(&text, table, &order.members[place]);
+        copies_add_line(&text, table, &order.members[place]);
         place_of[order.members[place]] = place;
     }
     hx_arena_defer(arena, remove_path, path);

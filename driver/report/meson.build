@@ -1,5 +1,5 @@
 driver_sources += files(
-  'causes.c', 'common_points.c', 'copies.c', 'devices.c', 'groups.c', 'plot.c',
+  'causes.c', 'common_points.c', 'copies.c', 'devices.c', 'groups.c', 'plot.c', 'selection.c',
   'advice/advice.c', 'advice/advice_csv.c', 'advice/choice.c', 'advice/pick.c', 'advice/places.c',
   'advice/qualify.c', 'advice/reasons.c', 'advice/rules.c',
   'claims/claim.c', 'claims/judge.c',

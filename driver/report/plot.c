@@ -7,7 +7,7 @@
 #include "driver/base/case_files.h"
 #include "driver/base/host.h"
 #include "driver/base/install.h"
-#include "driver/results/records.h"
+#include "driver/results/folder.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -37,7 +37,7 @@ typedef struct figure {
 typedef struct plotter {
     hx_arena *arena;
     const char *folder;
-    bool recorded;
+    const char *settings; // those of style.gp that hold for the whole run
     figure *figures;
     size_t count;
 } plotter;
@@ -48,9 +48,8 @@ static outcome draw_format(const plotter *self, const figure *wanted, const char
     hx_arena *arena = self->arena;
     const char *target = hx_format(arena, "%s/plots/%s.%s", self->folder, wanted->stem, format);
     const char *partial = hx_format(arena, "%s.partial", target);
-    const char *settings =
-        hx_format(arena, "DATA='%s'; ROW=%zu; RECORDED=%d; FORMAT='%s'; OUT='plots/%s.%s.partial'",
-                  COPIES_FOLDER, wanted->row, self->recorded, format, wanted->stem, format);
+    const char *settings = hx_format(arena, "%s; ROW=%zu; FORMAT='%s'; OUT='plots/%s.%s.partial'",
+                                     self->settings, wanted->row, format, wanted->stem, format);
     const char *command[] = {"gnuplot", "--default-settings", "-e", settings, wanted->script};
     const char *output = NULL;
     const int status =
@@ -86,6 +85,7 @@ static void start(const plotter *self, figure *wanted)
     }
     if (wanted->process == 0) {
         setenv("GNUPLOT_LIB", wanted->library, 1);
+        setenv("FIGURE_PROGRAM", hx_format(self->arena, "%s/harness", install_program_folder()), 1);
         _exit((int)draw(self, wanted));
     }
 }
@@ -165,8 +165,8 @@ static void add_case(plotter *self, const char *name)
     }
 }
 
-// Whether the folder is a results/recorded/CARD, or the copy of one that `reproduce` keeps beside
-// its verdicts.
+// Whether the folder is a results/recorded/CARD, the copy of one that `reproduce` keeps beside its
+// verdicts, or the survey within either.
 static bool is_recorded(hx_arena *arena, const char *folder)
 {
     char path[PATH_MAX];
@@ -174,6 +174,10 @@ static bool is_recorded(hx_arena *arena, const char *folder)
         return false;
     }
     char *last = strrchr(path, '/');
+    if (strcmp(last, "/survey") == 0 && last > path) {
+        *last = '\0';
+        last = strrchr(path, '/');
+    }
     *last = '\0';
     return fnmatch("*/results/recorded", path, 0) == 0 ||
            (strcmp(last + 1, "recorded") == 0 &&
@@ -183,7 +187,9 @@ static bool is_recorded(hx_arena *arena, const char *folder)
 plot_tally plot_folder(const char *folder)
 {
     plotter self = {.arena = hx_arena_new(NULL), .folder = folder};
-    self.recorded = is_recorded(self.arena, folder);
+    const char *preset = facts_value(folder_facts(self.arena, folder), "preset");
+    self.settings = hx_format(self.arena, "DATA='" COPIES_FOLDER "'; RECORDED=%d; SURVEY=%d",
+                              is_recorded(self.arena, folder), strcmp(preset, "survey") == 0);
     const strings files = host_list(self.arena, folder);
     for (size_t i = 0; i < files.count; i++) {
         const char *file = files.items[i];

@@ -1,1 +1,3 @@
-tests += [{'name': 'figures', 'sources': files('test_figures.c')}]
+foreach name : ['figures', 'scripts', 'selection']
+  tests += [{'name': name, 'sources': files('test_' + name + '.c')}]
+endforeach

@@ -45,7 +45,7 @@ static void add_bad_files(made_run *run, const char *variant)
 
 // The speed-ups of auto are 1/2, 1, 2, 4 and 8 in turn; that of mine:TILE=k is k. The rows are
 // sorted by variant, as a spreadsheet might leave them.
-static const char *made_up_run(const char *name, const size_t matrices, const size_t guests)
+static const char *made_up_run(const char *name, const size_t matrices, const size_t kernels)
 {
     hx_arena *arena = hx_arena_new(NULL);
     run_folder folder = folder_create(arena, test_path(name), false);
@@ -54,7 +54,7 @@ static const char *made_up_run(const char *name, const size_t matrices, const si
                            "time_q1_s,time_q3_s,samples,rate,rate_unit,baseline,speedup,products,"
                            "floor_s,peak_bytes,csr_to_csr_s,reproducible,flags\n");
     builder_add(&run.phases, "case,backend,device,variant,matrix,type,op,phase,time_s,share\n");
-    for (size_t variant = 0; variant < 2 + guests; variant++) {
+    for (size_t variant = 0; variant < 2 + kernels; variant++) {
         const char *called = variant == 0   ? "cusparse"
                              : variant == 1 ? "auto"
                                             : hx_format(arena, "mine:TILE=%zu", variant - 1);
@@ -149,7 +149,7 @@ static void many_inputs_give_small_figures_and_page(void **state)
 static void users_kernels_show_without_their_files(void **state)
 {
     (void)state;
-    const char *folder = made_up_run("guests", 5, 14);
+    const char *folder = made_up_run("kernels", 5, 14);
     const char *summary = summary_of(folder);
     assert_contains(squeezed(summary), " auto cusparse TILE=1 TILE=2 ");
     assert_contains(squeezed(summary), " times cusparse, geomean of 5 2 1 1 2 3 ");
@@ -210,6 +210,8 @@ static void only_a_recorded_run_is_labelled_so(void **state)
 {
     (void)state;
     assert_contains(list_run("results/recorded/card", false), "G\uFFFD (CUDA, recorded)");
+    assert_contains(list_run("results/recorded/card/survey", false), "G\uFFFD (CUDA, recorded)");
+    assert_contains(list_run("results/survey", false), "G\uFFFD (CUDA)");
     assert_contains(list_run("recorded/mine", false), "G\uFFFD (CUDA)");
     assert_contains(list_run("recorded", false), "G\uFFFD (CUDA)");
 }

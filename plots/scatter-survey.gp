@@ -1,0 +1,6 @@
+# Our speed-up at each point of a survey.
+CASE = 'scatter'
+load 'style.gp'
+TITLE = 'Scatter-add: speed-up at each point of the survey'
+STOCK = 'cub,atomic'; NAMED_BY = 'n bins keys type'
+load 'survey.gp'
