@@ -16,10 +16,6 @@ add_project_arguments(warnings, language: ['c', 'cpp'])
 add_project_arguments('-D_GNU_SOURCE', '-ffp-contract=off', '-Wmissing-prototypes',
                       '-Wstrict-prototypes', language: 'c')
 
-# Cases see the public header and each other's shared code; the driver sees the whole tree.
-case_includes = include_directories('driver/include', 'cases')
-driver_includes = include_directories('driver/include', '.')
-
 benchmark_dep = dependency('benchmark', version: '>= 1.7')
 host_deps = [dependency('openmp', language: 'c'), cc.find_library('m')]
 program_deps = host_deps + [benchmark_dep, cc.find_library('archive'), cc.find_library('csv'),
@@ -38,6 +34,7 @@ routes = {}
 foreach name, ends : {
   'BIN_TO_DATA': [get_option('bindir'), data_dir],
   'BIN_TO_DOCS': [get_option('bindir'), doc_dir],
+  'BIN_TO_LIBRARY': [get_option('bindir'), get_option('libdir')],
   'BIN_TO_MODULES': [get_option('bindir'), module_dir],
   'BIN_TO_PKG_CONFIG': [get_option('bindir'), pkg_config_dir],
   'PKG_CONFIG_TO_DATA': [pkg_config_dir, data_dir],
@@ -57,6 +54,12 @@ tests = [] # {'name', 'sources', 'dependencies'}: a cmocka program
 test_tools = [] # the same, but run by a test
 
 subdir('backends')
+subdir('library')
+# Cases see the public headers and each other's shared code.
+public_includes = include_directories('backends/include', 'library/include', 'driver/include')
+case_includes = [public_includes, include_directories('cases')]
+driver_includes = [public_includes, backend_includes, include_directories('.')]
+program_deps += declare_dependency(link_with: kernels_library, dependencies: backend_deps)
 subdir('driver')
 subdir('cases')
 subdir('benchmarks/sort')
@@ -67,6 +70,7 @@ endif
 
 # Modules call back into the program, so it is linked whole and exports the public functions.
 parts = [
+  backends,
   static_library('driver', driver_sources, include_directories: driver_includes,
                  dependencies: program_deps, gnu_symbol_visibility: 'hidden'),
   static_library('cases', case_sources, include_directories: case_includes,
@@ -75,13 +79,13 @@ parts = [
 ]
 program = executable('harness', main_source, include_directories: driver_includes,
                      link_whole: parts, dependencies: program_deps, export_dynamic: true,
-                     install: true)
+                     install: true, install_rpath: '$ORIGIN' / routes['BIN_TO_LIBRARY'])
 
 foreach module : modules
   # Installing drops the paths at which the build found libraries, and CUDA's is seldom a system
   # one. Other modules must not search it: it has an OpenCL loader of its own.
   needs = module.get('dependencies', [])
-  uses_cuda = cuda_found and (cudart_dep in needs or nvrtc_dep in needs)
+  uses_cuda = cuda_found and cudart_dep in needs
   shared_module('harness-' + module['name'], module['sources'], name_prefix: '',
                 include_directories: [case_includes, driver_includes],
                 dependencies: host_deps + needs,
@@ -102,6 +106,7 @@ subdir('install')
 # For a case that is built against a checkout.
 configure_file(input: 'install/harness.pc.in', output: 'harness.pc', configuration: {
   'INCLUDE': to_source.replace(' ', '\\ ') + '/driver/include',
+  'MORE_FLAGS': ' -I${datadir}/backends/include -I${datadir}/library/include',
   'DATA': to_source.replace(' ', '\\ '),
   'VERSION': meson.project_version(),
 })

@@ -1,62 +1,19 @@
-opencl_dep = cc.find_library('OpenCL')
-modules += [{
-  'name': 'opencl',
-  'sources': files('opencl/enumerate.c', 'opencl/errors.c', 'opencl/opencl.c', 'nvml.c'),
-  'dependencies': [opencl_dep, dependency('dl')],
-}]
+# Errors, arenas, the device table and its front end, scan and sort. It needs nothing of the rest.
+backend_includes = include_directories('include', '.')
+backend_sources = files(
+  'core/arena.c', 'core/error.c', 'core/list.c', 'core/vendor.c',
+  'device/backend.c', 'device/buffer.c', 'device/cache.c', 'device/device.c', 'device/kernel.c',
+  'device/local.c', 'device/source.c', 'nvml.c',
+  'opencl/api.c', 'opencl/enumerate.c', 'opencl/errors.c', 'opencl/opencl.c', 'opencl/program.c',
+  'opencl/queue.c',
+  'primitives/scan.c', 'primitives/sort.c',
+)
+backend_deps = [dependency('dl'), dependency('threads')]
+backend_args = []
+opencl_dep = cc.find_library('OpenCL') # for the tests and examples that stand for a caller
 
-subdir('primitives')
+subdir('cuda')
 
-# The toolkit is wherever nvcc is.
-nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
-cuda_found = nvcc.found()
-if not cuda_found
-  subdir_done()
-endif
-
-cuda_root = fs.parent(fs.parent(run_command('realpath', nvcc.full_path(), check: true).stdout().strip()))
-cuda_libdirs = fs.is_dir(cuda_root / 'lib64') ? [cuda_root / 'lib64'] : []
-cuda_include = fs.exists(cuda_root / 'include/cuda.h') ? cuda_root / 'include' : '/usr/include'
-cuda_stubs = cuda_libdirs.length() > 0 ? [cuda_libdirs[0] / 'stubs'] : []
-
-cuda_libraries = {}
-foreach name, dirs : {'cuda': cuda_stubs, 'cudart': cuda_libdirs, 'nvrtc': cuda_libdirs}
-  library = cc.find_library(name, dirs: dirs, required: get_option('cuda'))
-  cuda_found = cuda_found and library.found()
-  cuda_libraries += {name: declare_dependency(dependencies: library,
-      compile_args: cuda_include == '/usr/include' ? [] : ['-isystem', cuda_include])}
-endforeach
-if not cuda_found
-  subdir_done()
-endif
-
-cudart_dep = cuda_libraries['cudart']
-nvrtc_dep = declare_dependency(dependencies: [cuda_libraries['nvrtc'], cc.find_library('stdc++')],
-                               compile_args: '-DCUDA_INCLUDE_DIR="@0@"'.format(cuda_include))
-nvrtc_source = files('cuda/compile.c')
-modules += [{
-  'name': 'cuda',
-  'sources': files('cuda/cuda.c', 'nvml.c') + nvrtc_source,
-  'dependencies': [cuda_libraries['cuda'], nvrtc_dep, dependency('dl')],
-}]
-
-# Machine code for this machine's GPUs. Without one, PTX that any recent GPU can compile.
-capabilities = run_command('sh', '-c',
-    'nvidia-smi --query-gpu=compute_cap --format=csv,noheader | tr -d . | grep -x "[0-9]*" | sort -u',
-    check: false).stdout().split()
-known = run_command(nvcc, '--list-gpu-code', check: false).stdout().split()
-nvcc_targets = []
-foreach sm : capabilities + get_option('gpu_archs')
-  if 'sm_' + sm in known
-    nvcc_targets += '-gencode=arch=compute_@0@,code=[sm_@0@,compute_@0@]'.format(sm)
-  endif
-endforeach
-if nvcc_targets.length() == 0
-  nvcc_targets = ['-arch=compute_75']
-endif
-nvcc_command = [
-  nvcc, '-shared', '-std=c++17', '-O2', '-lineinfo', nvcc_targets,
-  '-Xcompiler=-fPIC,-fvisibility=hidden,-Wall,-Wextra',
-  get_option('werror') ? ['-Werror=all-warnings'] : [],
-  '-I' + meson.project_source_root() / 'driver/include', '-I' + meson.project_source_root() / 'cases',
-]
+backends = static_library('backends', backend_sources, include_directories: backend_includes,
+                          c_args: backend_args, dependencies: backend_deps, pic: true,
+                          gnu_symbol_visibility: 'hidden')

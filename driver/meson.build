@@ -1,11 +1,10 @@
 main_source = files('cli/main.c')
 driver_sources += files(
-  'base/arena.c', 'base/case_files.c', 'base/child.c', 'base/error.c', 'base/file.c', 'base/host.c',
-  'base/install.c', 'base/list.c', 'base/lookup.c', 'base/map.c', 'base/text.c',
-  'base/feed.c', 'base/members.c', 'base/unpack.c',
-  'base/count.c', 'base/document.c', 'base/grid.c',
-  'device/buffer.c', 'device/checksum.c',
-  'device/device.c', 'device/kernel.c', 'device/local.c', 'device/source.c',
+  'base/case_files.c', 'base/child.c', 'base/count.c', 'base/document.c', 'base/feed.c',
+  'base/file.c', 'base/grid.c', 'base/host.c', 'base/install.c', 'base/lookup.c', 'base/map.c',
+  'base/members.c', 'base/text.c', 'base/uncaught.c', 'base/unpack.c',
+  'checked/buffer.c', 'checked/checksum.c', 'checked/device.c', 'checked/library.c',
+  'checked/sources.c', 'checked/timer.c',
 )
 subdir('results')
 subdir('plan')

@@ -1,6 +1,6 @@
 // usage: generate man|completion SOURCE
 // Prints the man page or the completion: the source, and what the program's tables say.
-#include "driver/base/error.h"
+#include "core/error.h"
 #include "driver/cli/options.h"
 
 #include <harness/file.h>

@@ -3,7 +3,7 @@ root = meson.project_source_root()
 
 # Whole folders, so that no new kernel, header or script can be forgotten. The C stays, because a
 # recommendation leads to a kernel, and whoever takes that needs the code that launches it.
-foreach folder : ['backends', 'benchmarks', 'cases', 'plots']
+foreach folder : ['backends', 'benchmarks', 'cases', 'library', 'plots']
   build_files = run_command('find', root / folder, '-name', 'meson.build', '-printf', '%P ',
                             check: true).stdout().split()
   install_subdir(root / folder, install_dir: data_dir, exclude_files: build_files)
@@ -11,10 +11,14 @@ endforeach
 install_subdir(root / 'examples', install_dir: data_dir)
 install_subdir(root / 'results/recorded', install_dir: data_dir / 'results')
 
-install_subdir(root / 'driver/include', install_dir: get_option('includedir'), strip_directory: true)
+foreach folder : ['backends', 'library', 'driver']
+  install_subdir(root / folder / 'include', install_dir: get_option('includedir'),
+                 strip_directory: true)
+endforeach
 configure_file(input: 'harness.pc.in', output: 'harness.pc', install_dir: pkg_config_dir,
                configuration: {
   'INCLUDE': routes['PKG_CONFIG_TO_INCLUDE'].replace(' ', '\\ '),
+  'MORE_FLAGS': '',
   'DATA': routes['PKG_CONFIG_TO_DATA'].replace(' ', '\\ '),
   'VERSION': meson.project_version(),
 })
@@ -25,7 +29,7 @@ install_symlink('examples', pointing_to: '../../harness/examples', install_dir: 
 
 # The man page and the completion take their commands and options from the program's tables.
 generate = executable('generate', 'generate.c', include_directories: driver_includes,
-                      link_with: parts, dependencies: program_deps)
+                      link_whole: parts, dependencies: program_deps)
 man_source = configure_file(input: 'harness.1.in', output: 'harness.1.source', configuration: {
   'VERSION': meson.project_version(), 'DATA': data_dir, 'MODULES': module_dir, 'DOCS': doc_dir,
 })

@@ -1,35 +1,71 @@
 // Run-time compilation with NVRTC.
 #include "compile.h"
 
-#include <harness/file.h>
+#include "core/vendor.h"
+
 #include <nvrtc.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-// From the C++ runtime, whose header C cannot read.
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
-char *__cxa_demangle(const char *symbol, char *buffer, size_t *length, int *status);
+// clang-format off
+#define NVRTC_FUNCTIONS(X) \
+    X(nvrtcAddNameExpression) \
+    X(nvrtcCompileProgram) \
+    X(nvrtcCreateProgram) \
+    X(nvrtcDestroyProgram) \
+    X(nvrtcGetCUBIN) \
+    X(nvrtcGetCUBINSize) \
+    X(nvrtcGetErrorString) \
+    X(nvrtcGetLoweredName) \
+    X(nvrtcGetNumSupportedArchs) \
+    X(nvrtcGetProgramLog) \
+    X(nvrtcGetProgramLogSize) \
+    X(nvrtcGetSupportedArchs) \
+    X(nvrtcVersion)
+// clang-format on
+
+static struct {
+    NVRTC_FUNCTIONS(VENDOR_FIELD)
+} nvrtc;
+
+static void bind_compiler(void)
+{
+    static const char *const names[] = {NVRTC_FUNCTIONS(VENDOR_NAME) NULL};
+    static vendor_library library = {NVRTC_FILE, CUDA_LIBRARY_DIR, names, &nvrtc, false};
+    vendor_bind(&library);
+}
+
+// With the C++ runtime, which only users' kernels need. NULL if `symbol` is no mangled name.
+static char *demangle(const char *symbol)
+{
+    static char *(*function)(const char *symbol, char *buffer, size_t *length, int *status);
+    static const char *const names[] = {"__cxa_demangle", NULL};
+    static vendor_library runtime = {"libstdc++.so.6", NULL, names, (void *)&function, false};
+    vendor_bind(&runtime);
+    return function(symbol, NULL, NULL, &(int){0});
+}
 
 static void check(const nvrtcResult status)
 {
     if (status != NVRTC_SUCCESS) {
-        hx_fail("NVRTC: %s", nvrtcGetErrorString(status));
+        hx_fail("NVRTC: %s", nvrtc.nvrtcGetErrorString(status));
     }
 }
 
 static void require_architecture(hx_arena *arena, const int sm)
 {
     int count = 0;
-    check(nvrtcGetNumSupportedArchs(&count));
+    check(nvrtc.nvrtcGetNumSupportedArchs(&count));
     int *supported = hx_alloc(arena, (size_t)count, sizeof *supported);
-    check(nvrtcGetSupportedArchs(supported));
+    check(nvrtc.nvrtcGetSupportedArchs(supported));
     for (int i = 0; i < count; i++) {
         if (supported[i] == sm && sm >= 70) { // the prelude's match.any needs Volta
             return;
         }
     }
     hx_skip("the kernels cannot be compiled for sm_%d with NVRTC %s", sm,
-            cuda_compiler_version(arena));
+            cuda_compiler_version().text);
 }
 
 // From FILE(LINE): to FILE:LINE:, as the other compilers write and editors read.
@@ -80,13 +116,13 @@ static void inspect(hx_arena *arena, nvrtcProgram program, const char *name, cud
 {
     const char *symbol = NULL;
     const char *type = NULL;
-    check(nvrtcGetLoweredName(program, symbol_query(arena, name), &symbol));
-    check(nvrtcGetLoweredName(program, type_query(arena, name), &type));
+    check(nvrtc.nvrtcGetLoweredName(program, symbol_query(arena, name), &symbol));
+    check(nvrtc.nvrtcGetLoweredName(program, type_query(arena, name), &type));
     if (strstr(symbol, "hx_absent")) {
         return;
     }
     // It reads "void hx_signature<void (TYPE, TYPE)>()".
-    char *text = __cxa_demangle(type, NULL, NULL, &(int){0});
+    char *text = demangle(type);
     if (!text) {
         hx_fail("cannot read the parameters of %s from %s", name, type);
     }
@@ -108,14 +144,21 @@ const cuda_kernel *cuda_find_kernel(const cuda_code *code, const char *name)
     return NULL;
 }
 
+static void destroy_program(void *object)
+{
+    nvrtcProgram program = object;
+    nvrtc.nvrtcDestroyProgram(&program);
+}
+
 cuda_code cuda_compile(hx_arena *arena, const char *source, const char *const *inspected,
                        const int sm)
 {
+    bind_compiler();
     require_architecture(arena, sm);
     const char *options[16] = {"-I" CUDA_INCLUDE_DIR, "-I" CUDA_INCLUDE_DIR "/cccl"};
     int count = 2;
     char *words = hx_format(arena, CUDA_COMPILER_OPTIONS " -arch=sm_%d -DHX_SM=%d", sm, sm);
-    for (const char *word; (word = hx_text_word(&words));) {
+    for (const char *word; (word = strtok_r(words, " ", &words));) {
         options[count++] = word;
     }
 
@@ -127,33 +170,38 @@ cuda_code cuda_compile(hx_arena *arena, const char *source, const char *const *i
     nvrtcProgram program = NULL;
     size_t bytes = 0;
     const char *text = inspected ? with_inspection(arena, source, inspected) : source;
-    check(nvrtcCreateProgram(&program, text, "kernel.cu", 0, NULL, NULL));
+    hx_arena *compiling = hx_arena_new(arena);
+    check(nvrtc.nvrtcCreateProgram(&program, text, "kernel.cu", 0, NULL, NULL));
+    hx_arena_defer(compiling, destroy_program, program);
     for (const char *const *name = inspected; name && *name; name++) {
-        check(nvrtcAddNameExpression(program, symbol_query(arena, *name)));
-        check(nvrtcAddNameExpression(program, type_query(arena, *name)));
+        check(nvrtc.nvrtcAddNameExpression(program, symbol_query(arena, *name)));
+        check(nvrtc.nvrtcAddNameExpression(program, type_query(arena, *name)));
     }
-    if (nvrtcCompileProgram(program, count, options) != NVRTC_SUCCESS) {
-        check(nvrtcGetProgramLogSize(program, &bytes));
+    if (nvrtc.nvrtcCompileProgram(program, count, options) != NVRTC_SUCCESS) {
+        check(nvrtc.nvrtcGetProgramLogSize(program, &bytes));
         char *log = hx_alloc(arena, bytes + 1, 1);
-        check(nvrtcGetProgramLog(program, log));
-        check(nvrtcDestroyProgram(&program));
+        check(nvrtc.nvrtcGetProgramLog(program, log));
+        hx_arena_free(compiling);
         hx_fail("the kernel does not compile with NVRTC:\n%s", with_colons(log));
     }
-    check(nvrtcGetCUBINSize(program, &bytes));
+    check(nvrtc.nvrtcGetCUBINSize(program, &bytes));
     char *cubin = hx_alloc(arena, bytes, 1);
-    check(nvrtcGetCUBIN(program, cubin));
-    cuda_code code = {.cubin = cubin};
+    check(nvrtc.nvrtcGetCUBIN(program, cubin));
+    cuda_code code = {.cubin = cubin, .bytes = bytes};
     for (const char *const *name = inspected; name && *name; name++) {
         inspect(arena, program, *name, &code);
     }
-    check(nvrtcDestroyProgram(&program));
+    hx_arena_free(compiling);
     return code;
 }
 
-const char *cuda_compiler_version(hx_arena *arena)
+cuda_version cuda_compiler_version(void)
 {
+    bind_compiler();
     int major = 0;
     int minor = 0;
-    check(nvrtcVersion(&major, &minor));
-    return hx_format(arena, "%d.%d", major, minor);
+    check(nvrtc.nvrtcVersion(&major, &minor));
+    cuda_version version;
+    snprintf(version.text, sizeof version.text, "%d.%d", major, minor);
+    return version;
 }

@@ -15,6 +15,7 @@ typedef struct cuda_kernel {
 
 typedef struct cuda_code {
     const void *cubin;
+    size_t bytes;
     cuda_kernel *kernels; // those that were to be inspected, and exist
     size_t kernel_count;
 } cuda_code;
@@ -24,7 +25,11 @@ typedef struct cuda_code {
 cuda_code cuda_compile(hx_arena *arena, const char *source, const char *const *inspected, int sm);
 // NULL unless it was inspected and exists.
 const cuda_kernel *cuda_find_kernel(const cuda_code *code, const char *name);
-// Such as "13.0".
-const char *cuda_compiler_version(hx_arena *arena);
+
+typedef struct cuda_version {
+    char text[24]; // such as "13.0"
+} cuda_version;
+
+cuda_version cuda_compiler_version(void);
 
 #endif

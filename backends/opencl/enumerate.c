@@ -12,9 +12,10 @@ enum {
 
 static size_t list_devices(cl_device_id devices[MAX_DEVICES])
 {
+    opencl_bind();
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint platform_count = 0; // not written when there is no driver
-    const cl_int status = clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count);
+    const cl_int status = opencl.clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count);
     if (status == CL_PLATFORM_NOT_FOUND_KHR || (status == CL_SUCCESS && platform_count == 0)) {
         hx_skip(dlopen("libnvidia-opencl.so.1", RTLD_LAZY)
                     ? "NVIDIA's OpenCL is installed but not registered: set OCL_ICD_VENDORS to a "
@@ -27,8 +28,8 @@ static size_t list_devices(cl_device_id devices[MAX_DEVICES])
     for (cl_uint i = 0; i < platform_count && i < MAX_PLATFORMS && count < MAX_DEVICES; i++) {
         const cl_uint room = MAX_DEVICES - count;
         cl_uint found = 0;
-        if (clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, room, devices + count, &found) ==
-            CL_SUCCESS) {
+        if (opencl.clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, room, devices + count,
+                                  &found) == CL_SUCCESS) {
             count += found < room ? found : room;
         }
     }
@@ -38,57 +39,55 @@ static size_t list_devices(cl_device_id devices[MAX_DEVICES])
     return count;
 }
 
-// Reads an integer of any width, on a little-endian host.
-static uint64_t query_number(cl_device_id device, const cl_device_info name)
+uint64_t opencl_number(cl_device_id device, const cl_device_info name)
 {
     uint64_t value = 0;
-    opencl_check(clGetDeviceInfo(device, name, sizeof value, &value, NULL), "clGetDeviceInfo");
+    opencl_check(opencl.clGetDeviceInfo(device, name, sizeof value, &value, NULL),
+                 "clGetDeviceInfo");
     return value;
 }
 
 static const char *query_text(hx_arena *arena, cl_device_id device, const cl_device_info name)
 {
     size_t bytes = 0;
-    opencl_check(clGetDeviceInfo(device, name, 0, NULL, &bytes), "clGetDeviceInfo");
+    opencl_check(opencl.clGetDeviceInfo(device, name, 0, NULL, &bytes), "clGetDeviceInfo");
     char *text = hx_alloc(arena, bytes + 1, 1);
-    opencl_check(clGetDeviceInfo(device, name, bytes, text, NULL), "clGetDeviceInfo");
+    opencl_check(opencl.clGetDeviceInfo(device, name, bytes, text, NULL), "clGetDeviceInfo");
     return text;
 }
 
-uint32_t opencl_ptx_version(cl_device_id device)
+uint32_t opencl_ptx_version(hx_arena *arena, cl_device_id device)
 {
-    hx_arena *arena = hx_arena_new(NULL);
     uint64_t version = 0;
     if (strstr(query_text(arena, device, CL_DEVICE_EXTENSIONS), "cl_nv_device_attribute_query")) {
-        version = query_number(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) * 10 +
-                  query_number(device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
+        version = opencl_number(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) * 10 +
+                  opencl_number(device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
     }
-    hx_arena_free(arena);
     return version >= 70 ? (uint32_t)version : 0; // match.any needs Volta
 }
 
-static hx_device_info describe(hx_arena *arena, cl_device_id device)
+hx_device_info opencl_describe(hx_arena *arena, cl_device_id device)
 {
     const char *extensions = query_text(arena, device, CL_DEVICE_EXTENSIONS);
     hx_device_info info = {
         .backend = "opencl",
         // Oclgrind claims to be every type.
-        .gpu = (query_number(device, CL_DEVICE_TYPE) & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU)) ==
-               CL_DEVICE_TYPE_GPU,
+        .gpu = (opencl_number(device, CL_DEVICE_TYPE) &
+                (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU)) == CL_DEVICE_TYPE_GPU,
         .fp64 = strstr(extensions, "cl_khr_fp64") != NULL,
         .atomics64 = strstr(extensions, "cl_khr_int64_base_atomics") != NULL,
-        .native_subgroups = opencl_ptx_version(device) != 0,
-        .compute_units = (uint32_t)query_number(device, CL_DEVICE_MAX_COMPUTE_UNITS),
-        .max_group_size = (uint32_t)query_number(device, CL_DEVICE_MAX_WORK_GROUP_SIZE),
-        .local_bytes = query_number(device, CL_DEVICE_LOCAL_MEM_SIZE),
-        .cache_bytes = query_number(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
-        .memory_bytes = query_number(device, CL_DEVICE_GLOBAL_MEM_SIZE),
-        .max_buffer_bytes = query_number(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+        .native_subgroups = opencl_ptx_version(arena, device) != 0,
+        .compute_units = (uint32_t)opencl_number(device, CL_DEVICE_MAX_COMPUTE_UNITS),
+        .max_group_size = (uint32_t)opencl_number(device, CL_DEVICE_MAX_WORK_GROUP_SIZE),
+        .local_bytes = opencl_number(device, CL_DEVICE_LOCAL_MEM_SIZE),
+        .cache_bytes = opencl_number(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
+        .memory_bytes = opencl_number(device, CL_DEVICE_GLOBAL_MEM_SIZE),
+        .max_buffer_bytes = opencl_number(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
     };
     info.atomics64 = info.atomics64 || info.native_subgroups;
-    if (query_number(device, CL_DEVICE_IMAGE_SUPPORT)) {
-        info.max_texture[0] = (uint32_t)query_number(device, CL_DEVICE_IMAGE2D_MAX_HEIGHT);
-        info.max_texture[1] = (uint32_t)query_number(device, CL_DEVICE_IMAGE3D_MAX_DEPTH);
+    if (opencl_number(device, CL_DEVICE_IMAGE_SUPPORT)) {
+        info.max_texture[0] = (uint32_t)opencl_number(device, CL_DEVICE_IMAGE2D_MAX_HEIGHT);
+        info.max_texture[1] = (uint32_t)opencl_number(device, CL_DEVICE_IMAGE3D_MAX_DEPTH);
     }
     snprintf(info.name, sizeof info.name, "%s", query_text(arena, device, CL_DEVICE_NAME));
     snprintf(info.driver, sizeof info.driver, "%s, driver %s",
@@ -104,7 +103,7 @@ size_t opencl_enumerate(hx_device_info *devices, const size_t capacity)
     const size_t count = found < capacity ? found : capacity;
     hx_arena *arena = hx_arena_new(NULL);
     for (size_t i = 0; i < count; i++) {
-        devices[i] = describe(arena, ids[i]);
+        devices[i] = opencl_describe(arena, ids[i]);
     }
     hx_arena_free(arena);
     return count;

@@ -1,6 +1,9 @@
 // Turns OpenCL status codes and build logs into the harness's errors.
 #include "opencl.h"
 
+#include "core/error.h"
+#include "device/source.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,7 +36,7 @@ void opencl_check(const cl_int status, const char *call)
 {
     // Drivers allocate on first use, so a lack of memory can surface in any call.
     if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE) {
-        hx_skip("the device ran out of memory in %s", call);
+        error_no_memory("the device ran out of memory in %s", call);
     }
     if (status != CL_SUCCESS) {
         hx_fail("%s: OpenCL error %d (%s)", call, status, explain(status));
@@ -49,7 +52,7 @@ const char *opencl_locate_errors(hx_arena *arena, const char *log, const char *s
         char *rest = NULL;
         const long line = strtol(found + strlen(marker), &rest, 10);
         done = hx_format(arena, "%s%.*s%s", done, (int)(found - log), log,
-                         hx_source_locate(arena, source, line));
+                         source_locate(arena, source, line));
         log = rest;
     }
     return hx_format(arena, "%s%s", done, log);

@@ -1,22 +1,68 @@
-// What the files of the OpenCL backend share.
+// What the files of the OpenCL backend share. Most functions are entries of the device table.
 #ifndef BACKENDS_OPENCL_H
 #define BACKENDS_OPENCL_H
 
-#include "backends/backend.h"
+#include "api.h"
+#include "device/backend.h"
 
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
-#include <CL/cl_ext.h>
+#define OPENCL_COMPILER_OPTIONS "-cl-std=CL1.2 -w"
+
+struct backend_context {
+    hx_arena *arena;
+    cl_device_id device;
+    uint32_t ptx; // opencl_ptx_version
+    cl_context context;
+    cl_command_queue queue; // a caller's, or one of the next two
+    cl_command_queue plain;
+    cl_command_queue timed; // only under the timer: on NVIDIA, profiling slows every read by 6 us
+    bool unordered;         // the caller's queue is out of order
+    size_t alignment;       // of a sub-buffer of the caller's
+    void *nvml;
+    cl_mem pinned;
+    void *staging; // its host memory
+    bool keeps_events;
+    cl_event first; // the first timed command
+    cl_event last;  // the latest after it, or the latest kept one
+};
 
 // Fails, or skips for lack of memory, unless `status` is CL_SUCCESS.
 void opencl_check(cl_int status, const char *call);
-
 // NVIDIA's compiler ignores #line. This puts file and line in place of its "<kernel>:LINE".
 const char *opencl_locate_errors(hx_arena *arena, const char *log, const char *source);
 
 size_t opencl_enumerate(hx_device_info *devices, size_t capacity);
 cl_device_id opencl_device(size_t index);
+hx_device_info opencl_describe(hx_arena *arena, cl_device_id device);
+// Reads an integer of any width, on a little-endian host.
+uint64_t opencl_number(cl_device_id device, cl_device_info name);
 // The compute capability, such as 90, of an NVIDIA device that has the prelude's PTX; else 0.
-uint32_t opencl_ptx_version(cl_device_id device);
+uint32_t opencl_ptx_version(hx_arena *arena, cl_device_id device);
+
+backend_context *opencl_open(size_t index);
+backend_context *opencl_adopt(hx_arena *arena, void *native_context, void *queue,
+                              hx_device_info *info);
+void opencl_switch_queue(backend_context *cl, void *queue);
+void opencl_order(backend_context *cl);
+void *opencl_queue(backend_context *cl);
+void opencl_finish(backend_context *cl);
+// BACKEND_STAGING_BYTES of pinned host memory.
+void *opencl_staging(backend_context *cl);
+// Call it for each command: where that should put its event, which is nowhere unless it is wanted.
+cl_event *opencl_next_event(backend_context *cl);
+void opencl_keep_events(backend_context *cl, bool kept);
+void *opencl_latest_event(backend_context *cl);
+void opencl_reset_timer(backend_context *cl);
+void opencl_timer_start(backend_context *cl);
+void opencl_timer_include(backend_context *cl, void *event);
+double opencl_timer_stop(backend_context *cl);
+bool opencl_throttled(backend_context *cl);
+
+void *opencl_compile(backend_context *cl, const char *source, const char *const *inspected);
+const void *opencl_save(hx_arena *arena, void *program, size_t *bytes);
+void *opencl_restore(backend_context *cl, const void *binary, size_t bytes);
+const char *opencl_kernel_parameters(backend_context *cl, hx_arena *arena, void *program,
+                                     const char *name);
+void *opencl_kernel_find(backend_context *cl, void *program, const char *name,
+                         uint32_t *max_group_size);
 
 #endif

@@ -198,6 +198,13 @@ static void release_unless(hx_buffer *buffer, const hx_buffer *kept)
     }
 }
 
+static void release_plan(const sort_plan *plan)
+{
+    release_unless(plan->tiles, NULL);
+    hx_buffer_release(plan->histograms);
+    hx_buffer_release(plan->progress);
+}
+
 hx_pairs hx_sort_run(const hx_sort *sort, const hx_sort_job *job)
 {
     validate(sort, job);
@@ -214,8 +221,36 @@ hx_pairs hx_sort_run(const hx_sort *sort, const hx_sort_job *job)
     }
     release_unless(spare.keys, job->input.keys);
     release_unless(spare.values, job->input.values);
-    release_unless(plan.tiles, NULL);
-    hx_buffer_release(plan.histograms);
-    hx_buffer_release(plan.progress);
+    release_plan(&plan);
     return sorted;
+}
+
+// The passes alternate between the output and scratch. Where the first would write what it reads,
+// they alternate the other way, and a copy ends them.
+void hx_sort_into(const hx_sort *sort, const hx_sort_job *job, const hx_pairs output)
+{
+    validate(sort, job);
+    sort_plan plan = plan_job(sort, job);
+    count_digits(&plan);
+
+    const bool in_place =
+        output.keys == job->input.keys || (output.values && output.values == job->input.values);
+    const bool copies = in_place && plan.passes % 2 == 1;
+    const hx_pairs spare =
+        copies || plan.passes > 1 ? complete(sort, (hx_pairs){0}, job->count) : (hx_pairs){0};
+    hx_pairs sorted = job->input;
+    for (uint32_t pass = 0; pass < plan.passes; pass++) {
+        const hx_pairs to = (plan.passes - pass) % 2 == copies ? spare : output;
+        run_pass(&plan, pass, to, sorted);
+        sorted = to;
+    }
+    if (copies) {
+        hx_buffer_copy(output.keys, 0, spare.keys, 0, job->count * sort->key_bytes);
+    }
+    if (copies && sort->value_bytes > 0) {
+        hx_buffer_copy(output.values, 0, spare.values, 0, job->count * sort->value_bytes);
+    }
+    release_unless(spare.keys, NULL);
+    release_unless(spare.values, NULL);
+    release_plan(&plan);
 }

@@ -1,11 +1,12 @@
-// The scatter-add study: its parameters, metrics and variants.
+// The scatter-add case: its parameters, metrics and variants.
 #include "battery.h"
-#include "engine.h"
 #include "input.h"
+#include "measure.h"
 #include "shared/keys.h"
-#include "study.h"
+#include "variants.h"
 
-#define KERNELS "cases/scatter/kernels/"
+#define DIRECT "cases/scatter/kernels/direct.cl"
+#define LIBRARY "library/scatter/kernels/"
 
 static const hx_parameter parameters[] = {
     {.name = "n",
@@ -72,28 +73,28 @@ static const hx_metric metrics[] = {
 };
 
 static const hx_variant variants[] = {
-    {"racy", "a plain +=, which loses updates", KERNELS "direct.cl", HX_ON_DEVICE, scatter_study,
+    {"racy", "a plain +=, which loses updates", DIRECT, HX_ON_DEVICE, scatter_measure,
      &scatter_racy},
-    {"atomic", "the device's native atomic add", KERNELS "direct.cl", HX_ON_DEVICE, scatter_study,
+    {"atomic", "the device's native atomic add", DIRECT, HX_ON_DEVICE, scatter_measure,
      &scatter_atomic},
-    {"cas", "the compare-and-swap loop of portable OpenCL", KERNELS "direct.cl", HX_ON_DEVICE,
-     scatter_study, &scatter_cas},
-    {"subgroup", "equal keys in a subgroup share one atomic", KERNELS "direct.cl", HX_ON_DEVICE,
-     scatter_study, &scatter_subgroup},
-    {"private", "each group has its own bins in local memory", KERNELS "private.cl", HX_ON_DEVICE,
-     scatter_study, &scatter_private},
-    {"cached", "hot keys in local memory, the rest by atomics", KERNELS "cached.cl", HX_ON_DEVICE,
-     scatter_study, &scatter_cached},
-    {"partition", "items split into ranges of bins that fit local memory", KERNELS "split.cl",
-     HX_ON_DEVICE, scatter_study, &scatter_partition},
-    {"sort", "radix sort and segmented sum; reproducible", KERNELS "runs.cl", HX_ON_DEVICE,
-     scatter_study, &scatter_sort},
-    {"fixed", "fixed point, exact until one rounding; reproducible", KERNELS "fixed.cl",
-     HX_ON_DEVICE, scatter_study, &scatter_fixed},
-    {"auto", "samples the keys and takes the fastest route", KERNELS "look.cl", HX_ON_DEVICE,
-     scatter_study, &scatter_auto},
-    {"cub", "CUB's radix sort and reduce by key", "cases/scatter/cub.cu", HX_ON_CUDA, scatter_study,
-     &scatter_cub},
+    {"cas", "the compare-and-swap loop of portable OpenCL", DIRECT, HX_ON_DEVICE, scatter_measure,
+     &scatter_cas},
+    {"subgroup", "equal keys in a subgroup share one atomic", LIBRARY "subgroup.cl", HX_ON_DEVICE,
+     scatter_measure, &scatter_subgroup},
+    {"private", "each group has its own bins in local memory", LIBRARY "private.cl", HX_ON_DEVICE,
+     scatter_measure, &scatter_private},
+    {"cached", "hot keys in local memory, the rest by atomics", LIBRARY "cached.cl", HX_ON_DEVICE,
+     scatter_measure, &scatter_cached},
+    {"partition", "items split into ranges of bins that fit local memory", LIBRARY "split.cl",
+     HX_ON_DEVICE, scatter_measure, &scatter_partition},
+    {"sort", "radix sort and segmented sum; reproducible", LIBRARY "runs.cl", HX_ON_DEVICE,
+     scatter_measure, &scatter_sort},
+    {"fixed", "fixed point, exact until one rounding; reproducible", LIBRARY "fixed.cl",
+     HX_ON_DEVICE, scatter_measure, &scatter_fixed},
+    {"auto", "samples the keys and takes the fastest route", LIBRARY "look.cl", HX_ON_DEVICE,
+     scatter_measure, &scatter_auto},
+    {"cub", "CUB's radix sort and reduce by key", "cases/scatter/baselines/cub.cu", HX_ON_CUDA,
+     scatter_measure, &scatter_cub},
     {0},
 };
 

@@ -1,18 +1,15 @@
 case_sources += files(
   'battery.c',
   'case.c',
-  'choose.c',
+  'check.c',
   'csv.c',
-  'engine.c',
   'input.c',
-  'judge.c',
-  'methods.c',
-  'partition.c',
+  'measure.c',
   'problem.c',
   'reference.c',
   'remark.c',
-  'study.c',
-  'user.c',
+  'user_kernel.c',
+  'variants.c',
 )
 
-nvcc_modules += [{'name': 'scatter-cub', 'source': files('cub.cu')}]
+nvcc_modules += [{'name': 'scatter-cub', 'source': files('baselines/cub.cu')}]

@@ -1,5 +1,5 @@
 // The CPU reference: each bin's count, probe weight and sum.
-#include "kernels/plan.h"
+#include "kernels/weights.h"
 #include "problem.h"
 #include "shared/exact.h"
 

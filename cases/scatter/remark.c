@@ -1,5 +1,5 @@
 // Findings below the summary table: what the race cost, and which sums repeat.
-#include "study.h"
+#include "measure.h"
 
 static void remark_on_race(const hx_table *rows)
 {

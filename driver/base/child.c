@@ -1,7 +1,7 @@
 // Forked children and their length-prefixed messages.
 #include "child.h"
 
-#include "error.h"
+#include "core/error.h"
 #include "host.h"
 
 #include <errno.h>

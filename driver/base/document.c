@@ -1,7 +1,7 @@
 // Escapes, and writing a finished document.
 #include "document.h"
 
-#include "arena.h"
+#include "core/arena.h"
 #include "host.h"
 
 #include <ctype.h>

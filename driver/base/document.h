@@ -2,7 +2,7 @@
 #ifndef DRIVER_DOCUMENT_H
 #define DRIVER_DOCUMENT_H
 
-#include "list.h"
+#include "core/list.h"
 
 // These give valid UTF-8 without control characters, whatever they are given.
 // For the content and the quoted attributes of XML and HTML.

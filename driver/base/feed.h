@@ -3,7 +3,7 @@
 #ifndef DRIVER_FEED_H
 #define DRIVER_FEED_H
 
-#include "error.h"
+#include "core/error.h"
 
 #include <archive.h>
 

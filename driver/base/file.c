@@ -1,8 +1,8 @@
 // Opens a user's file, or the member that an archive stands for, and reads it as lines or bytes.
 #include "file.h"
 
-#include "arena.h"
-#include "list.h"
+#include "core/arena.h"
+#include "core/list.h"
 #include "map.h"
 #include "members.h"
 

@@ -1,7 +1,7 @@
 // Aligned columns.
 #include "grid.h"
 
-#include "arena.h"
+#include "core/arena.h"
 
 #include <stdio.h>
 

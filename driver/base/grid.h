@@ -2,7 +2,7 @@
 #ifndef DRIVER_GRID_H
 #define DRIVER_GRID_H
 
-#include "list.h"
+#include "core/list.h"
 
 // Starts as {.arena = arena}.
 typedef struct grid {

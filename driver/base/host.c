@@ -15,13 +15,6 @@
 #include <time.h>
 #include <unistd.h>
 
-double host_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 size_t hx_host_threads(void)
 {
     size_t threads = 0;

@@ -2,10 +2,9 @@
 #ifndef DRIVER_HOST_H
 #define DRIVER_HOST_H
 
-#include "list.h"
+#include "core/clock.h"
+#include "core/list.h"
 
-// Monotonic.
-double host_seconds(void);
 const char *host_processor(hx_arena *arena);
 // Operating system, processor and core count; no host name.
 const char *host_description(hx_arena *arena);

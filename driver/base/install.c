@@ -34,7 +34,7 @@ static bool stands_beside(const char *name)
 // A build folder may be built in part, or be copied without its build files.
 bool install_is_build_tree(void)
 {
-    return stands_beside("build.ninja") || stands_beside("harness-opencl.so");
+    return stands_beside("build.ninja") || stands_beside("harness-sort.so");
 }
 
 // `built` and `installed` lead from the executable's folder to another, in those two layouts.

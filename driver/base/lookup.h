@@ -2,7 +2,7 @@
 #ifndef DRIVER_LOOKUP_H
 #define DRIVER_LOOKUP_H
 
-#include "list.h"
+#include "core/list.h"
 
 typedef struct lookup lookup;
 

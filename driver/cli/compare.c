@@ -1,6 +1,6 @@
 // harness compare BASE NEW
 #include "cli.h"
-#include "driver/base/error.h"
+#include "core/error.h"
 #include "driver/report/compare/comparison.h"
 
 static int exit_status(const comparison *runs)

@@ -1,8 +1,8 @@
 // The commands that only describe: cases, devices and inspect.
 #include "cli.h"
 
+#include "core/error.h"
 #include "driver/base/case_files.h"
-#include "driver/base/error.h"
 #include "driver/base/file.h"
 #include "driver/base/grid.h"
 #include "driver/plan/discover.h"

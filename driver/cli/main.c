@@ -2,7 +2,7 @@
 #include "cli.h"
 
 #include "commands.h"
-#include "driver/base/error.h"
+#include "core/error.h"
 #include "driver/plan/loaded.h"
 #include "driver/run/provenance.h"
 

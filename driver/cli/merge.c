@@ -1,7 +1,7 @@
 // harness merge DIR...
 #include "cli.h"
 
-#include "driver/base/error.h"
+#include "core/error.h"
 #include "driver/report/advice/advice_csv.h"
 #include "driver/report/summary/summary.h"
 #include "driver/run/cluster/merge.h"

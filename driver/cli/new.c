@@ -2,8 +2,8 @@
 #include "cli.h"
 
 #include "commands.h"
+#include "core/error.h"
 #include "driver/base/document.h"
-#include "driver/base/error.h"
 #include "driver/base/host.h"
 #include "driver/base/install.h"
 #include "driver/plan/module.h"

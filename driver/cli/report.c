@@ -1,7 +1,7 @@
 // harness report DIR: advises again from a run's CSV, and writes its page.
 #include "cli.h"
 
-#include "driver/base/error.h"
+#include "core/error.h"
 #include "driver/report/advice/advice.h"
 #include "driver/report/devices.h"
 #include "driver/report/page/page.h"

@@ -1,8 +1,8 @@
 // The command that runs what the claims need, judges them, and draws every figure.
 #include "cli.h"
 
+#include "core/error.h"
 #include "driver/base/case_files.h"
-#include "driver/base/error.h"
 #include "driver/base/grid.h"
 #include "driver/base/host.h"
 #include "driver/base/install.h"

@@ -1,9 +1,9 @@
 // The commands that make a run's files: running cases, and plotting.
 #include "cli.h"
 
+#include "core/error.h"
 #include "driver/base/child.h"
 #include "driver/base/count.h"
-#include "driver/base/error.h"
 #include "driver/plan/loaded.h"
 #include "driver/report/advice/advice_csv.h"
 #include "driver/report/copies.h"

@@ -3,13 +3,13 @@
 #define HARNESS_H
 
 #include "harness/case.h"
-#include "harness/core.h"
-#include "harness/device.h"
 #include "harness/file.h"
 #include "harness/launch.h"
 #include "harness/module.h"
 #include "harness/table.h"
 #include "harness/trial.h"
 #include "harness/user.h"
+#include <harness/core.h>
+#include <harness/device.h>
 
 #endif

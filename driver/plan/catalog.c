@@ -1,7 +1,7 @@
 // Finds cases by name or by the files that they read.
 #include "catalog.h"
 
-#include "driver/base/arena.h"
+#include "core/arena.h"
 #include "driver/base/case_files.h"
 #include "driver/base/file.h"
 #include "module.h"

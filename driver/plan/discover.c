@@ -1,10 +1,10 @@
 // Lists devices from child processes, and applies the user's selectors.
 #include "discover.h"
 
-#include "driver/base/arena.h"
+#include "core/arena.h"
+#include "core/error.h"
 #include "driver/base/child.h"
 #include "driver/base/count.h"
-#include "driver/base/error.h"
 #include "point.h"
 
 #include <string.h>
@@ -18,7 +18,7 @@ static const char *const backend_names[BACKEND_COUNT] = {"cuda", "opencl"};
 static void enumerate(void *argument)
 {
     backend_report *report = argument;
-    const backend_table *table = hx_module_symbol(report->name, "hx_backend");
+    const backend_table *table = backend_named(report->name);
     snprintf(report->compiler_options, sizeof report->compiler_options, "%s",
              table->compiler_options);
     report->count = table->enumerate(report->devices, MAX_BACKEND_DEVICES);

@@ -2,7 +2,7 @@
 #ifndef DRIVER_DISCOVER_H
 #define DRIVER_DISCOVER_H
 
-#include "driver/device/device.h"
+#include "driver/checked/device.h"
 #include "request.h"
 
 enum {

@@ -2,7 +2,7 @@
 // other cases run.
 #include "draw.h"
 
-#include "driver/base/arena.h"
+#include "core/arena.h"
 
 #include <math.h>
 

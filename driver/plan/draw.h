@@ -2,7 +2,7 @@
 #ifndef DRIVER_DRAW_H
 #define DRIVER_DRAW_H
 
-#include "driver/base/list.h"
+#include "core/list.h"
 
 #include <harness/case.h>
 

@@ -1,8 +1,8 @@
 // Gives each input file to its case, under a name that tells it from the others.
 #include "inputs.h"
 
-#include "driver/base/arena.h"
-#include "driver/base/error.h"
+#include "core/arena.h"
+#include "core/error.h"
 #include "driver/base/file.h"
 #include "driver/base/map.h"
 #include "walk.h"

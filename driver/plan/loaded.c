@@ -2,8 +2,8 @@
 // the very folder that it was made from, which a path alone does not prove, and to a module in it.
 #include "loaded.h"
 
+#include "core/error.h"
 #include "driver/base/case_files.h"
-#include "driver/base/error.h"
 #include "module.h"
 
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 // Builds the plan of a run from the request.
 #include "plan.h"
 
-#include "driver/base/arena.h"
+#include "core/arena.h"
 
 #include <fnmatch.h>
 #include <string.h>

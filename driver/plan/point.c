@@ -1,7 +1,7 @@
 // Parameter values: their spelling, their limits, and how a case reads them.
 #include "point.h"
 
-#include "driver/base/arena.h"
+#include "core/arena.h"
 #include "driver/base/count.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #ifndef DRIVER_POINT_H
 #define DRIVER_POINT_H
 
-#include "driver/base/list.h"
+#include "core/list.h"
 
 #include <harness/case.h>
 

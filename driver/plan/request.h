@@ -2,7 +2,7 @@
 #ifndef DRIVER_REQUEST_H
 #define DRIVER_REQUEST_H
 
-#include "driver/base/list.h"
+#include "core/list.h"
 #include "driver/results/demands.h"
 
 #define DEFAULT_SEED 1U

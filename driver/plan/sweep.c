@@ -1,9 +1,9 @@
 // Expands sweeps into points. A value comes from --set, else the sweep, else the preset.
 #include "sweep.h"
 
+#include "core/arena.h"
+#include "core/error.h"
 #include "draw.h"
-#include "driver/base/arena.h"
-#include "driver/base/error.h"
 #include "driver/base/map.h"
 
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef DRIVER_WALK_H
 #define DRIVER_WALK_H
 
-#include "driver/base/list.h"
+#include "core/list.h"
 
 typedef struct folder_files {
     strings wanted; // paths below the folder, in byte order

@@ -2,7 +2,7 @@
 #ifndef DRIVER_REPORT_COPIES_H
 #define DRIVER_REPORT_COPIES_H
 
-#include "driver/base/list.h"
+#include "core/list.h"
 
 #include <harness/table.h>
 

@@ -2,8 +2,8 @@
 #include "plot.h"
 
 #include "copies.h"
+#include "core/arena.h"
 #include "devices.h"
-#include "driver/base/arena.h"
 #include "driver/base/case_files.h"
 #include "driver/base/host.h"
 #include "driver/base/install.h"

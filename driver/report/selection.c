@@ -3,7 +3,7 @@
 #include "selection.h"
 
 #include "common_points.h"
-#include "driver/base/arena.h"
+#include "core/arena.h"
 #include "driver/results/query/query.h"
 #include "driver/results/table.h"
 

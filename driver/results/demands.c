@@ -1,7 +1,7 @@
 // Collects bounds, and reads those that a run recorded.
 #include "demands.h"
 
-#include "driver/base/arena.h"
+#include "core/arena.h"
 #include "folder.h"
 #include "table.h"
 

@@ -2,7 +2,7 @@
 #ifndef DRIVER_FACTS_H
 #define DRIVER_FACTS_H
 
-#include "driver/base/list.h"
+#include "core/list.h"
 #include "driver/base/map.h"
 
 typedef struct fact_list {

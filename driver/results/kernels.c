@@ -57,10 +57,11 @@ const char *kernels_fingerprint(hx_arena *arena, const char *name)
     hx_arena *scratch = hx_arena_new(arena);
     static const char sources[] = "*.@(cl|cu|h)";
     const char *ours = install_data_path(scratch, hx_format(scratch, "cases/%s", name));
+    const char *shipped = install_data_path(scratch, hx_format(scratch, "library/%s", name));
     const char *own = case_folder(name);
     const uint64_t hash =
         hash_folder(scratch, install_data_path(scratch, "backends"), "*.cl", true) +
-        hash_folder(scratch, ours, sources, true) +
+        hash_folder(scratch, ours, sources, true) + hash_folder(scratch, shipped, sources, true) +
         (own ? hash_folder(scratch, own, sources, false) : 0);
     hx_arena_free(scratch);
     return hx_format(arena, "%016" PRIx64, hash);

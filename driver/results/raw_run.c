@@ -2,7 +2,7 @@
 // read once, in step with the rows.
 #include "raw_run.h"
 
-#include "driver/base/arena.h"
+#include "core/arena.h"
 #include "driver/base/host.h"
 #include "folder.h"
 

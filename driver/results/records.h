@@ -2,7 +2,7 @@
 #ifndef DRIVER_RECORDS_H
 #define DRIVER_RECORDS_H
 
-#include "driver/base/list.h"
+#include "core/list.h"
 
 #include <harness/table.h>
 

@@ -1,7 +1,7 @@
 // Joins each row of a case with its lines of samples.csv.
 #include "samples.h"
 
-#include "driver/base/arena.h"
+#include "core/arena.h"
 #include "driver/base/map.h"
 #include "number_format.h"
 #include "table.h"

@@ -1,7 +1,7 @@
 // A results CSV in memory: its cells by the column's name, and subsets of its rows.
 #include "table.h"
 
-#include "driver/base/arena.h"
+#include "core/arena.h"
 
 #include <harness/file.h>
 

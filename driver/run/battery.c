@@ -1,7 +1,7 @@
 // Lists the checks of a case's battery, and turns their outcomes into a verdict on each variant.
 #include "battery.h"
 
-#include "driver/base/arena.h"
+#include "core/arena.h"
 #include "driver/user_kernel/user.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 // Times an empty launch and a large copy.
 #include "device_limits.h"
 
-#include "driver/device/device.h"
+#include "driver/checked/device.h"
 #include "timing.h"
 
 #include <harness/trial.h>

@@ -1,10 +1,10 @@
 // Check, then time, then check again; and the other runs that a variant can ask for.
 #include "trial.h"
 
-#include "driver/base/arena.h"
-#include "driver/base/error.h"
+#include "core/arena.h"
+#include "core/error.h"
 #include "driver/base/host.h"
-#include "driver/device/device.h"
+#include "driver/checked/device.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -131,6 +131,9 @@ double hx_trial_measure(hx_trial *trial, const hx_work *work)
     trial->items = work->items;
     trial->host_clock = work->host_clock;
     trial->samples = check_and_time(trial, work);
+    if (trial->rules.device) { // the library sets itself up in its first run
+        trial->setup_seconds += device_library_setup_seconds(trial->rules.device);
+    }
     return timing_quantile(&trial->samples, 0.5);
 }
 

@@ -2,7 +2,7 @@
 #ifndef DRIVER_MESSAGE_H
 #define DRIVER_MESSAGE_H
 
-#include "driver/base/list.h"
+#include "core/list.h"
 
 typedef enum message_kind {
     MESSAGE_PREPARED, // the point's values, as `prepare` left them

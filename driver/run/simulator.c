@@ -47,7 +47,7 @@ hx_device *simulator_open(hx_arena *arena)
     for (size_t i = 0; i < HX_COUNT(settings); i++) {
         setenv(settings[i][0], settings[i][1], 1);
     }
-    const backend_table *table = hx_module_symbol("opencl", "hx_backend");
+    const backend_table *table = &backend_opencl;
     device_entry entry = {0};
     table->enumerate(&entry.info, 1);
     return device_open_table(table, &entry);

@@ -3,7 +3,7 @@
 #ifndef DRIVER_SIMULATOR_H
 #define DRIVER_SIMULATOR_H
 
-#include "driver/device/device.h"
+#include "driver/checked/device.h"
 
 // Once, in a process that has not used OpenCL. Skips if Oclgrind is missing.
 hx_device *simulator_open(hx_arena *arena);

@@ -2,7 +2,7 @@
 #include "timing.h"
 
 #include "bench.h"
-#include "driver/base/error.h"
+#include "core/error.h"
 #include "driver/base/host.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef DRIVER_TIMING_H
 #define DRIVER_TIMING_H
 
-#include "driver/device/device.h"
+#include "driver/checked/device.h"
 
 enum {
     MAX_SAMPLES = 25

@@ -1,9 +1,9 @@
 // What a variant can ask of its trial and report through it, timing aside.
 #include "trial.h"
 
-#include "driver/base/arena.h"
+#include "core/arena.h"
 #include "driver/base/host.h"
-#include "driver/device/device.h"
+#include "driver/checked/device.h"
 #include "driver/plan/catalog.h"
 #include "driver/plan/point.h"
 #include "message.h"

@@ -2,8 +2,8 @@
 #ifndef DRIVER_TRIAL_H
 #define DRIVER_TRIAL_H
 
+#include "core/list.h"
 #include "device_limits.h"
-#include "driver/base/list.h"
 #include "timing.h"
 
 #include <harness/trial.h>

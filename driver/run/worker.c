@@ -1,7 +1,7 @@
 // Prepares each point once, then runs its variants on every device.
 #include "worker.h"
 
-#include "driver/base/error.h"
+#include "core/error.h"
 #include "driver/base/file.h"
 #include "driver/base/host.h"
 #include "driver/plan/input_facts.h"

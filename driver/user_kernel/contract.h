@@ -2,7 +2,7 @@
 #ifndef DRIVER_USER_CONTRACT_H
 #define DRIVER_USER_CONTRACT_H
 
-#include "driver/base/list.h"
+#include "core/list.h"
 
 #include <harness/user.h>
 

@@ -1,8 +1,8 @@
 // Reads a user's file, and answers what can be told from its words.
 #include "file.h"
 
-#include "backends/backend.h"
-#include "driver/device/source.h"
+#include "device/backend.h"
+#include "driver/checked/sources.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -18,7 +18,7 @@ user_file *user_file_read(hx_arena *arena, const char *path)
     file->path = path;
     file->cuda = hx_file_has_extension(hx_file_open(arena, path), ".cu");
     builder text = {.arena = arena};
-    file->parts = source_add_file(&text, path, path);
+    file->parts = source_add_file(&text, sources_on_disk(arena), path, path);
     file->text = text.text;
     file->words = tokens_split(arena, file->text);
     return file;
@@ -123,7 +123,7 @@ const char *user_file_place(hx_arena *arena, const user_file *file, const token 
             line++;
         }
     }
-    return hx_source_locate(arena, file->text, line);
+    return source_locate(arena, file->text, line);
 }
 
 const char *user_file_find(hx_arena *arena, const user_file *file, const char *name)

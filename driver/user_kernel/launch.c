@@ -1,9 +1,9 @@
 // Compiles a user's variant on a device, and launches its passes in the shapes that it asks for.
 #include "program.h"
 
-#include "driver/base/arena.h"
-#include "driver/base/error.h"
-#include "driver/device/device.h"
+#include "core/arena.h"
+#include "core/error.h"
+#include "driver/checked/device.h"
 #include "signature.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 // Puts together a prelude, the macros, the user's file and the kernels that give its launch shapes.
 #include "program.h"
 
-#include "driver/device/source.h"
+#include "driver/checked/sources.h"
 #include "signature.h"
 #include "translate.h"
 
@@ -169,9 +169,10 @@ const char *user_program_text(hx_arena *arena, const user_kernel *kernel,
     const user_file *file = kernel->file;
     const bool translated = !file->cuda && strcmp(device->backend, "cuda") == 0;
     builder source = {.arena = arena};
-    source_add_prelude(&source, file->cuda ? "user_cuda.cuh" : "prelude.cl");
+    source_add_prelude(&source, sources_on_disk(arena),
+                       file->cuda ? "user_cuda.cuh" : "prelude.cl");
     if (translated) {
-        source_add_prelude(&source, "user_opencl.cuh");
+        source_add_prelude(&source, sources_on_disk(arena), "user_opencl.cuh");
     }
     add_user_text(&source, kernel,
                   hx_format(arena, "%s COMPUTE_UNITS=%u MAX_LOCAL_BYTES=%zu", defines,

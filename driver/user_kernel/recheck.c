@@ -1,5 +1,5 @@
 // Checks a user's kernel at a count that no group size divides.
-#include "driver/base/arena.h"
+#include "core/arena.h"
 
 #include <harness/user.h>
 

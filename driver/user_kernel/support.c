@@ -1,7 +1,7 @@
 // A point is judged as a table of one row, by the conditions of the query language.
 #include "support.h"
 
-#include "driver/base/error.h"
+#include "core/error.h"
 #include "driver/plan/catalog.h"
 #include "driver/plan/point.h"
 #include "driver/results/query/query.h"

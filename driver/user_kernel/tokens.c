@@ -1,8 +1,8 @@
 // Splits C text far enough to tell names from comments and strings. It expands no macro.
 #include "tokens.h"
 
-#include "driver/base/arena.h"
-#include "driver/base/list.h"
+#include "core/arena.h"
+#include "core/list.h"
 
 #include <ctype.h>
 #include <string.h>

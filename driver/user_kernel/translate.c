@@ -2,7 +2,7 @@
 // and `local` means __shared__ on an array but nothing on a pointer.
 #include "translate.h"
 
-#include "driver/base/list.h"
+#include "core/list.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // Turns --kernel and -D into variants of a case, so that all else treats them like its own.
 #include "user.h"
 
-#include "driver/base/arena.h"
+#include "core/arena.h"
 #include "driver/results/folder.h"
 #include "macros.h"
 #include "support.h"

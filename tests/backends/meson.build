@@ -1,5 +1,4 @@
 tests += [{'name': 'conformance', 'sources': files('test_conformance.c')}]
 if cuda_found
-  test_tools += [{'name': 'nvrtc-check', 'sources': files('nvrtc_check.c') + nvrtc_source,
-                  'dependencies': [nvrtc_dep]}]
+  test_tools += [{'name': 'nvrtc-check', 'sources': files('nvrtc_check.c')}]
 endif

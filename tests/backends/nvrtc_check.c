@@ -2,7 +2,7 @@
 // nvrtc-check SM FILE...
 #include "support.h"
 
-#include "backends/cuda/compile.h"
+#include "cuda/compile.h"
 
 int main(int argc, char **argv)
 {

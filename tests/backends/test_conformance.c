@@ -1,7 +1,7 @@
 // One suite for every backend: HARNESS_TEST_DEVICE chooses the device.
 #include "support.h"
 
-#include "driver/device/device.h"
+#include "driver/checked/device.h"
 
 #include <string.h>
 

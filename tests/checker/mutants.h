@@ -2,7 +2,7 @@
 #ifndef TESTS_MUTANTS_H
 #define TESTS_MUTANTS_H
 
-#include "driver/base/list.h"
+#include "core/list.h"
 
 typedef struct mutant_list {
     strings texts;

@@ -1,7 +1,7 @@
 // Users' files as lines and numbers.
 #include "support.h"
 
-#include "driver/base/list.h"
+#include "core/list.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 // Compressed files and archives: whole ones are read, and damage anywhere in one is refused.
 #include "support.h"
 
+#include "core/list.h"
 #include "driver/base/file.h"
 #include "driver/base/host.h"
-#include "driver/base/list.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // Timing against a mock device, whose clock says what the test tells it to.
 #include "support.h"
 
-#include "driver/device/device.h"
+#include "driver/checked/device.h"
 #include "driver/run/timing.h"
 
 #include <string.h>
@@ -50,10 +50,9 @@ static bool throttled(backend_context *context)
     return mock.throttled;
 }
 
-static void *memory_create(backend_context *context, const size_t bytes)
+static void *memory_create(backend_context *context, const size_t bytes, const void *contents)
 {
-    (void)context;
-    (void)bytes;
+    (void)context, (void)bytes, (void)contents;
     return &mock;
 }
 

@@ -3,7 +3,7 @@
 
 #include "support.h"
 
-#include "driver/base/error.h"
+#include "core/error.h"
 #include "driver/cli/cli.h"
 #include "driver/plan/sweep.h"
 #include "driver/report/claims/claim.h"

@@ -41,7 +41,7 @@ static void the_modules_are_this_builds_but_for_the_tests(void **state)
 {
     (void)state;
     const test_run installed = test_shell("find \"$PREFIX\" -name '*.so' -printf '%%f\\n'");
-    assert_contains(installed.out, "harness-opencl.so\n");
+    assert_contains(installed.out, "harness-sort.so\n");
     assert_null(strstr(installed.out, "faults"));
     // Installing rewrites a module's search path, which must lead to the same libraries.
     const test_run lost = test_shell(

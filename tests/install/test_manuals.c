@@ -1,7 +1,7 @@
 // The man page, --help and the completion, against the tables of commands and options.
 #include "support.h"
 
-#include "driver/base/list.h"
+#include "core/list.h"
 #include "driver/cli/options.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
 #include "scatter/input.h"
 #include "support.h"
 
-#include "driver/base/list.h"
+#include "core/list.h"
 
 typedef struct reading {
     const char *text;

@@ -1,5 +1,5 @@
 // Known answers, and planted faults that the checks must notice.
-#include "scatter/judge.h"
+#include "scatter/check.h"
 #include "support.h"
 
 #include <math.h>
@@ -178,7 +178,7 @@ static void a_reproducible_variant_that_drifts_fails(void **state)
 {
     (void)state;
     const test_run run = test_mutated(
-        "cases/scatter/kernels/runs.cl", "add_run(sums, carry);",
+        "library/scatter/kernels/runs.cl", "add_run(sums, carry);",
         "if (carry.sum != rint(carry.sum)) { carry.sum = as_float(as_uint(carry.sum) ^ "
         "(atomic_inc(&((__global scatter_plan *)plan)->hot[7]) == UINT_MAX)); } add_run(sums, "
         "carry);",

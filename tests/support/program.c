@@ -1,7 +1,7 @@
 // Runs the program as a user would, and collects what it printed and wrote.
 #include "support.h"
 
-#include "driver/base/arena.h"
+#include "core/arena.h"
 #include "driver/base/host.h"
 #include "driver/base/install.h"
 

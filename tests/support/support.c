@@ -1,8 +1,8 @@
 // Scratch files, shared data, caught errors and a device for the tests.
 #include "support.h"
 
-#include "driver/base/arena.h"
-#include "driver/base/error.h"
+#include "core/arena.h"
+#include "core/error.h"
 #include "driver/base/install.h"
 #include "driver/plan/discover.h"
 #include "driver/results/records.h"

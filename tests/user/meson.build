@@ -1,6 +1,5 @@
 modules += [{'name': 'doubling', 'sources': files('doubling.c')}]
 tests += [{'name': 'user', 'sources': files('test_user.c')}]
 if cuda_found
-  tests += [{'name': 'user-nvrtc', 'sources': files('test_nvrtc.c') + nvrtc_source,
-             'dependencies': [nvrtc_dep]}]
+  tests += [{'name': 'user-nvrtc', 'sources': files('test_nvrtc.c')}]
 endif

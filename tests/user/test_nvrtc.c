@@ -1,7 +1,7 @@
 // Users' files as the CUDA backend compiles and inspects them, which needs no GPU.
 #include "support.h"
 
-#include "backends/cuda/compile.h"
+#include "cuda/compile.h"
 #include "driver/base/install.h"
 #include "driver/plan/catalog.h"
 #include "driver/user_kernel/program.h"

@@ -1,8 +1,33 @@
-// One work item for each item, adding straight to global memory.
+// The plain ways: one work item for each item, adding straight to global memory.
 // Example defines: F32
-#include "items.cl"
+#include "weights.h"
 
-#ifndef FIXED
+#if defined(F32)
+typedef float value_type;
+#define global_add global_add_f32
+#define cas_add cas_global_add_f32
+#elif defined(F64)
+typedef double value_type;
+#define global_add global_add_f64
+#define cas_add cas_global_add_f64
+#else
+typedef uint value_type;
+#define global_add atomic_add
+
+static inline void cas_add(__global uint *address, const uint term)
+{
+    uint seen = 0;
+    uint assumed;
+    do {
+        assumed = seen;
+        seen = atomic_cmpxchg(address, assumed, assumed + term);
+    } while (seen != assumed);
+}
+#endif
+
+#define ITEM_PARAMETERS                                                                            \
+    __global const uint *restrict keys, __global const value_type *restrict values,                \
+        const uint count, __global value_type *sums
 
 // The mistake: another work item can write between this one's read and its write.
 __kernel void scatter_racy(ITEM_PARAMETERS)
@@ -21,22 +46,6 @@ __kernel void scatter_atomic(ITEM_PARAMETERS)
     }
 }
 
-static inline void cas_add(__global sum_type *address, const sum_type term)
-{
-#if defined(F32)
-    cas_global_add_f32(address, term);
-#elif defined(F64)
-    cas_global_add_f64(address, term);
-#else
-    uint seen = 0;
-    uint assumed;
-    do {
-        assumed = seen;
-        seen = atomic_cmpxchg(address, assumed, assumed + term);
-    } while (seen != assumed);
-#endif
-}
-
 __kernel void scatter_cas(ITEM_PARAMETERS)
 {
     const size_t i = get_global_id(0);
@@ -45,15 +54,13 @@ __kernel void scatter_cas(ITEM_PARAMETERS)
     }
 }
 
-#endif
-
-__kernel void scatter_subgroup(ITEM_PARAMETERS)
+// The small integers that stand in for the values when a variant is checked: items `phase`,
+// phase + stride and so on get 1, or their weight. The others get 0.
+__kernel void scatter_probe(__global value_type *values, const uint count, const uint stride,
+                            const uint phase, const uint weighted)
 {
-    SUBGROUP_DECLARE(sg, SUBGROUP_SIZE);
-    const size_t i = get_global_id(0);
-    const uint key = i < count ? keys[i] : SCATTER_NO_KEY;
-    const value_type value = i < count ? in_scale_of_bin(values[i], key, plan, count, heights) : 0;
-    const sum_type term =
-        uses_word(plan, count, word) ? to_sum(value, scale_of(plan, count, word)) : 0;
-    flush_sum(sums, key, sum_of_equal_keys(sg, key, term));
+    const uint i = get_global_id(0);
+    if (i < count) {
+        values[i] = (value_type)(i % stride != phase ? 0u : weighted ? scatter_weight(i) : 1u);
+    }
 }

@@ -2,7 +2,7 @@
 #ifndef HARNESS_FILE_H
 #define HARNESS_FILE_H
 
-#include "core.h"
+#include <harness/core.h>
 
 #define HX_MAX_LINE_BYTES ((size_t)16 << 20)
 

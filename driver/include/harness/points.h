@@ -2,7 +2,7 @@
 #ifndef HARNESS_POINTS_H
 #define HARNESS_POINTS_H
 
-#include "core.h"
+#include <harness/core.h>
 
 typedef struct hx_points hx_points;
 

@@ -2,7 +2,7 @@
 #ifndef HARNESS_TABLE_H
 #define HARNESS_TABLE_H
 
-#include "core.h"
+#include <harness/core.h>
 
 typedef struct hx_table hx_table;
 

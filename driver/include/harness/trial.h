@@ -3,7 +3,7 @@
 #define HARNESS_TRIAL_H
 
 #include "case.h"
-#include "device.h"
+#include <harness/device.h>
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #ifndef DRIVER_ADVICE_H
 #define DRIVER_ADVICE_H
 
-#include "driver/base/list.h"
+#include "core/list.h"
 #include "driver/results/demands.h"
 
 #include <harness/case.h>

@@ -1,7 +1,7 @@
 // Leads, ties and worst values over a pick's rows.
 #include "pick.h"
 
-#include "driver/base/arena.h"
+#include "core/arena.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 // Sorts the sections of advice.ini by kind, and tries each once so that mistakes show at once.
 #include "rules.h"
 
-#include "driver/base/arena.h"
+#include "core/arena.h"
 #include "driver/base/case_files.h"
 #include "driver/plan/catalog.h"
 #include "driver/results/query/ini.h"

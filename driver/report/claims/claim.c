@@ -1,7 +1,7 @@
 // Reads claims from their files.
 #include "claim.h"
 
-#include "driver/base/arena.h"
+#include "core/arena.h"
 #include "driver/plan/sweep.h"
 #include "driver/results/records.h"
 

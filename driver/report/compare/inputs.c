@@ -1,7 +1,7 @@
 // Reads each run's files from its run.csv, and pairs them.
 #include "inputs.h"
 
-#include "driver/base/arena.h"
+#include "core/arena.h"
 #include "driver/base/lookup.h"
 #include "driver/plan/input_facts.h"
 

@@ -1,6 +1,6 @@
 // Gives each pair of rows its verdict. docs/compare.md gives the reasons for these numbers.
 #include "comparison.h"
-#include "driver/base/error.h"
+#include "core/error.h"
 #include "driver/results/folder.h"
 #include "driver/results/number_format.h"
 #include "margins.h"

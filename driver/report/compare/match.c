@@ -1,6 +1,6 @@
 // Pairs the rows of two runs by case, backend, device, variant, input and point.
 #include "comparison.h"
-#include "driver/base/arena.h"
+#include "core/arena.h"
 #include "driver/base/lookup.h"
 #include "driver/plan/input_facts.h"
 #include "inputs.h"

@@ -1,7 +1,7 @@
 // A comparison as text, as Markdown and as JUnit XML.
 #include "comparison.h"
+#include "core/error.h"
 #include "driver/base/document.h"
-#include "driver/base/error.h"
 #include "driver/base/grid.h"
 
 #include <math.h>

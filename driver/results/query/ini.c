@@ -1,8 +1,8 @@
 // Reads sections of keys and values.
 #include "ini.h"
 
-#include "driver/base/arena.h"
-#include "driver/base/error.h"
+#include "core/arena.h"
+#include "core/error.h"
 
 #include <harness/file.h>
 

@@ -2,7 +2,7 @@
 #ifndef DRIVER_INI_H
 #define DRIVER_INI_H
 
-#include "driver/base/list.h"
+#include "core/list.h"
 
 typedef struct ini_section {
     const char *name;  // NULL ends the list

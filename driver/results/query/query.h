@@ -3,7 +3,7 @@
 #ifndef DRIVER_QUERY_H
 #define DRIVER_QUERY_H
 
-#include "driver/base/list.h"
+#include "core/list.h"
 
 #include <harness/table.h>
 

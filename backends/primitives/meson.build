@@ -1,1 +1,0 @@
-driver_sources += files('scan.c', 'sort.c')

@@ -1,0 +1,169 @@
+// The harness's fastest kernels, on your own CUDA stream or OpenCL queue. Link with
+// `pkg-config harness-kernels`.
+//
+// Order      A call puts its commands on the handle's queue, after what is there, and returns.
+//            It waits for the device only where its comment says so. The first call of each kind
+//            also compiles, or loads from the cache, which a CUDA driver may wait in.
+// Errors     Each call returns a status, and hk_message has the reason. The library never prints,
+//            exits or jumps out. After an error an output holds anything, and the handle works on.
+// Threads    A handle serves one thread at a time. Different handles may be used at once.
+// Ownership  Your memory stays yours, and must last until the queue has run the call. Inputs are
+//            not written. No output may overlap an input or another output, unless stated.
+// Alignment  An array may start at any multiple of its element's size. It is used in place if that
+//            is a multiple of 16 bytes on CUDA, or of CL_DEVICE_MEM_BASE_ADDR_ALIGN on OpenCL. Any
+//            other goes through a copy in scratch memory.
+// Data       Calls trust what they are said to assume, since checking would cost a pass and a wait.
+//            Data that breaks it may write anywhere. The hk_validate calls check it.
+#ifndef HARNESS_KERNELS_H
+#define HARNESS_KERNELS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define HK_API extern "C" __attribute__((visibility("default")))
+#else
+#define HK_API extern __attribute__((visibility("default")))
+#endif
+
+typedef enum hk_status {
+    HK_OK,
+    HK_INVALID,     // an argument is wrong, or data fails its validation
+    HK_UNSUPPORTED, // a size is past a limit, or the device or a driver lacks what is needed
+    HK_NO_MEMORY,   // on the device or the host
+    HK_FAILED,      // the driver or its compiler reported an error
+} hk_status;
+
+// Why this thread's latest call failed, or "" if it did not. It lasts until the thread's next call.
+HK_API const char *hk_message(void);
+
+// An array on the device. `base` may be NULL where the array is empty.
+typedef struct hk_memory {
+    void *base;    // a CUDA device pointer, or a cl_mem
+    size_t offset; // in bytes
+} hk_memory;
+
+typedef enum hk_type {
+    HK_F32,
+    HK_F64,
+    HK_U32,
+} hk_type;
+
+// ---- Handles
+
+typedef struct hk_handle hk_handle;
+
+// Scratch memory of your own. Commands on the handle's queue may still use what is released, so
+// give it out again only for work that follows them, as a stream-ordered allocator does.
+typedef struct hk_allocator {
+    void *state;
+    // Returns false if there is no room. The memory must be aligned for use in place.
+    bool (*allocate)(void *state, size_t bytes, hk_memory *memory);
+    void (*release)(void *state, hk_memory memory);
+} hk_allocator;
+
+// Zeros, or a NULL pointer in its place, give the defaults.
+typedef struct hk_options {
+    // By default scratch comes from a pool in the handle. Either way, a few KiB of constant tables
+    // come from the driver.
+    hk_allocator allocator;
+    // For compiled kernels; "" for none. By default $HARNESS_KERNELS_CACHE, or else harness-kernels
+    // in $XDG_CACHE_HOME or ~/.cache. It is used only if nobody else can write to it.
+    const char *cache_folder;
+    // For work on the kernels: a folder with library/ and backends/, read in place of the built-in
+    // sources.
+    const char *kernel_folder;
+} hk_options;
+
+// `context` is a CUcontext, or NULL for the thread's current one, which is the runtime API's.
+// `stream` is a CUstream or cudaStream_t of that context. Both must outlast the handle.
+HK_API hk_status hk_create_cuda(void *context, void *stream, const hk_options *options,
+                                hk_handle **handle);
+// `queue` is a cl_command_queue, in order or not. The handle retains it.
+HK_API hk_status hk_create_opencl(void *queue, const hk_options *options, hk_handle **handle);
+// Also frees the results that came from its pool. It takes NULL. On CUDA, freeing waits.
+HK_API void hk_destroy(hk_handle *handle);
+
+// Moves to another stream or queue of the same context and device, whose later commands then follow
+// all that the old one has now.
+HK_API hk_status hk_set_queue(hk_handle *handle, void *queue);
+// Frees the pool's idle memory. On CUDA, freeing waits.
+HK_API hk_status hk_trim(hk_handle *handle);
+// Gives back a result that a call allocated. With an allocator, releasing it there does the same.
+HK_API hk_status hk_release(hk_handle *handle, hk_memory result);
+
+typedef struct hk_usage {
+    size_t pool_bytes; // that the pool holds, results included
+    double
+        setup_seconds; // what compiling or loading the latest call's kernels took, when it was done
+} hk_usage;
+
+HK_API hk_usage hk_usage_of(const hk_handle *handle);
+
+// For profilers. `kernel` is a kernel's name, or NULL for a fill or a transfer. They may call
+// hk_set_queue, and nothing else of the handle.
+typedef struct hk_observer {
+    void *state;
+    void (*before)(void *state, const char *kernel);
+    // On OpenCL `event` is the command's cl_event: retain it to keep it. On CUDA it is NULL.
+    void (*after)(void *state, const char *kernel, void *event);
+} hk_observer;
+
+// Tells the observer of each later command. NULL stops that. With `after`, no two kernels overlap.
+HK_API hk_status hk_observe(hk_handle *handle, const hk_observer *observer);
+
+// ---- Scan and sort
+
+// Reads `count` uint32, fewer than 2^31, and writes count + 1: each is the sum, modulo 2^32, of
+// those before it, so the last is the total. `to` may be `from`.
+HK_API hk_status hk_scan(hk_handle *handle, hk_memory from, size_t count, hk_memory to);
+
+typedef struct hk_sort_format {
+    uint32_t key_bytes;   // 4 or 8; keys are unsigned
+    uint32_t value_bytes; // 0, 4 or 8
+    uint32_t first_bit;   // keys are compared by bits first_bit to first_bit + bits - 1 alone
+    uint32_t bits;        // each 8 cost a pass; 0 for all from first_bit up
+} hk_sort_format;
+
+// A stable sort of fewer than 2^30 items into ascending order. With 4-byte values, a NULL `values`
+// stands for 0, 1, 2, ... A sorted array may be the array that it is sorted from.
+HK_API hk_status hk_sort(hk_handle *handle, hk_sort_format format, hk_memory keys, hk_memory values,
+                         size_t count, hk_memory sorted_keys, hk_memory sorted_values);
+
+// ---- Scatter-add
+
+// HK_INVALID, with the first item at fault, unless each uint32 key is below `limit`. It waits.
+HK_API hk_status hk_validate_keys(hk_handle *handle, hk_memory keys, size_t count, size_t limit);
+
+typedef enum hk_scatter_method {
+    HK_SCATTER_FASTEST, // samples the keys on the device and takes one of the routes below
+    // The same bits on every run and device, and each bin as accurate as the type. Values are
+    // finite.
+    HK_SCATTER_REPRODUCIBLE,
+    // One route, whatever the keys. HK_UNSUPPORTED where the bins do not fit it.
+    HK_SCATTER_SUBGROUP,  // equal keys in a subgroup share an atomic
+    HK_SCATTER_PRIVATE,   // each group has its own bins in local memory
+    HK_SCATTER_CACHED,    // hot keys in local memory, the rest by atomics
+    HK_SCATTER_PARTITION, // splits the items into ranges of bins that fit local memory
+    HK_SCATTER_SORT,      // sorts, and sums each run; it too repeats bit for bit
+} hk_scatter_method;
+
+// sums[keys[i]] += values[i], for up to 2^30 items and 2^28 bins. Values and sums are of `type`.
+// It assumes that each uint32 key is below `bins`.
+HK_API hk_status hk_scatter_add(hk_handle *handle, hk_scatter_method method, hk_type type,
+                                hk_memory keys, hk_memory values, size_t count, hk_memory sums,
+                                size_t bins);
+// The route of the latest hk_scatter_add: "runs", "private", "cached", "partition" or "subgroup".
+// It waits.
+HK_API hk_status hk_scatter_route(hk_handle *handle, const char **route);
+
+// ---- Lists
+
+// ---- Random integers
+
+// ---- Interpolation
+
+// ---- SpGEMM
+
+#endif

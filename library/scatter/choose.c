@@ -1,0 +1,124 @@
+// The methods that choose their own route: the fastest, and the same on integers in fixed point.
+#include "engine.h"
+
+// Below this many items, a look at the keys costs more than any contention could.
+#define FEW_ITEMS (1U << 15)
+// Each slice reads all the items again; past this many, a partition moves fewer bytes.
+#define MOST_SLICES 6U
+// The share of the items that global atomics add in the time of one such reading.
+#define OVERLAPPED_PERCENT 3U
+// A partition's launches pay from this many items.
+#define LEAST_PARTITIONED (1U << 21)
+// Up to this many windows, `cached` beats a partition whose buckets do not fit local memory.
+#define FEW_WINDOWS 4U
+
+// Global atomics can take a share of the items while the slices are being read.
+static uint32_t slices_for(const scatter_engine *engine)
+{
+    const uint64_t overlapped = (uint64_t)engine->bins * OVERLAPPED_PERCENT / 100;
+    return scatter_divide_up(engine->bins, scatter_table_bins(engine) + overlapped);
+}
+
+static bool cache_suits_skew(const scatter_engine *engine)
+{
+    const scatter_layout layout = scatter_partition_layout(engine);
+    const bool whole_buckets = layout.table_bins == 1U << layout.shift;
+    return scatter_cached_windows(engine) <= (whole_buckets ? 1 : FEW_WINDOWS);
+}
+
+// The sizes narrow the choice, and a look at the keys makes it.
+static scatter_routes routes_for(const scatter_engine *engine, uint32_t count)
+{
+    if (slices_for(engine) <= MOST_SLICES && count / 4 >= engine->bins) {
+        const enum scatter_route skewed =
+            engine->bins <= scatter_table_bins(engine) ? SCATTER_PRIVATE : SCATTER_CACHED;
+        return (scatter_routes){SCATTER_RUNS, skewed, SCATTER_PRIVATE};
+    }
+    // On spread keys, SCATTER_RUNS is one global atomic an item.
+    if (count < LEAST_PARTITIONED || count < engine->bins / 4 || !scatter_partition_fits(engine)) {
+        return (scatter_routes){SCATTER_RUNS, SCATTER_CACHED, SCATTER_RUNS};
+    }
+    const enum scatter_route skewed = cache_suits_skew(engine) ? SCATTER_CACHED : SCATTER_PARTITION;
+    return (scatter_routes){SCATTER_RUNS, skewed, SCATTER_PARTITION};
+}
+
+static bool may_take(scatter_routes routes, enum scatter_route route)
+{
+    return routes.ordered == route || routes.skewed == route || routes.spread == route;
+}
+
+// Where the sizes alone decide, the plan is a constant one.
+static void choose_plan(scatter_engine *engine, uint32_t count)
+{
+    engine->plan = engine->plans[scatter_private_is_immune(engine) ? SCATTER_PRIVATE
+                                 : count < FEW_ITEMS               ? SCATTER_SUBGROUP
+                                                                   : SCATTER_ROUTES];
+}
+
+static void add_by_plan(const scatter_engine *engine, const scatter_items *items)
+{
+    if (engine->plan == engine->plans[SCATTER_PRIVATE]) {
+        scatter_launch_private(engine, items, 1);
+        return;
+    }
+    if (engine->plan == engine->plans[SCATTER_SUBGROUP]) {
+        scatter_launch_subgroup(engine, items);
+        return;
+    }
+    const scatter_routes routes = routes_for(engine, items->count);
+    scatter_look(engine, items, routes);
+    if (may_take(routes, SCATTER_PRIVATE)) {
+        scatter_launch_private(engine, items, slices_for(engine));
+    }
+    if (may_take(routes, SCATTER_CACHED)) {
+        scatter_launch_cached(engine, items);
+    }
+    if (may_take(routes, SCATTER_PARTITION)) {
+        scatter_launch_partition(engine, items);
+    }
+    scatter_launch_runs(engine, items);
+}
+
+void scatter_add_fastest(scatter_engine *engine, const scatter_items *items)
+{
+    choose_plan(engine, items->count);
+    add_by_plan(engine, items);
+}
+
+// The arguments that WORD_PARAMETERS stands for in the kernels.
+#define WORD_ARGS(engine, wide)                                                                    \
+    hx_arg_buffer((wide).sums[0]), hx_arg_buffer((wide).sums[1]), hx_arg_buffer((wide).sums[2]),   \
+        hx_arg_buffer((wide).heights), hx_arg_u32((engine)->bins), hx_arg_u32((wide).count),       \
+        hx_arg_buffer((engine)->plan)
+
+void scatter_add_in_fixed_point(scatter_engine *engine, const scatter_items *items)
+{
+    choose_plan(engine, items->count);
+    const uint64_t work_items = (uint64_t)2 * engine->groups * engine->group_size;
+    const uint32_t readers = scatter_min(work_items, items->count);
+    const hx_shape over_bins =
+        hx_shape_cover(scatter_min(work_items, engine->bins), SCATTER_PLAIN_GROUP);
+    scatter_items wide = *items;
+    wide.heights = hx_buffer_scratch(engine->device, engine->bins * sizeof(uint32_t));
+    for (uint32_t word = 0; word < engine->words; word++) {
+        wide.sums[word] = hx_buffer_scratch(engine->device, engine->bins * engine->sum_bytes);
+    }
+    hx_buffer_fill(engine->plan, offsetof(scatter_plan, height), 0,
+                   sizeof(scatter_plan) - offsetof(scatter_plan, height));
+    HX_LAUNCH(hx_program_kernel(engine->program, "scatter_range"),
+              hx_shape_cover(readers, engine->subgroup_size), hx_arg_buffer(items->values),
+              hx_arg_u32(items->count), hx_arg_buffer(engine->plan));
+    HX_LAUNCH(hx_program_kernel(engine->program, "scatter_clear"), over_bins,
+              WORD_ARGS(engine, wide));
+    HX_LAUNCH(hx_program_kernel(engine->program, "scatter_heights"),
+              hx_shape_cover(readers, SCATTER_PLAIN_GROUP), hx_arg_buffer(items->keys),
+              hx_arg_buffer(items->values), hx_arg_u32(items->count), hx_arg_buffer(engine->plan),
+              hx_arg_buffer(wide.heights));
+    add_by_plan(engine, &wide);
+    HX_LAUNCH(hx_program_kernel(engine->program, "scatter_round"), over_bins,
+              WORD_ARGS(engine, wide), hx_arg_buffer(items->sums[0]));
+    hx_buffer_release(wide.heights);
+    for (uint32_t word = 0; word < engine->words; word++) {
+        hx_buffer_release(wide.sums[word]);
+    }
+}

@@ -1,0 +1,48 @@
+// What the host and the kernels agree on. Both include this file.
+#ifndef SCATTER_PLAN_H
+#define SCATTER_PLAN_H
+
+#define SCATTER_NO_KEY 0xffffffffU
+#define SCATTER_HOT_KEYS 8U
+#define SCATTER_LOOK_SLOTS 6144U
+#define SCATTER_EXPONENT_BIAS 1100
+// A sum in fixed point has this many words. Each gets at least 32 bits of a value, so together they
+// hold the type's precision and the 30 bits by which a bin's small items can add up.
+#define SCATTER_WORDS(value_bytes) ((value_bytes) == 4 ? 2U : 3U)
+
+enum scatter_route {
+    SCATTER_RUNS,
+    SCATTER_PRIVATE,
+    SCATTER_CACHED,
+    SCATTER_PARTITION,
+    SCATTER_SUBGROUP,
+    SCATTER_ROUTES,
+};
+
+// What has been learnt about the items. It stays on the device: the host launches the kernels of
+// every route that might be chosen, and those of the others return at once.
+typedef struct scatter_plan {
+    unsigned int route;
+    unsigned int hot[SCATTER_HOT_KEYS]; // the commonest keys in order, then SCATTER_NO_KEY
+    // For fixed point, as maxima that start from 0. With B = SCATTER_EXPONENT_BIAS, every value is
+    // below 2^(height - B) and a multiple of 2^(B - depth).
+    unsigned int height;
+    unsigned int depth;
+} scatter_plan;
+
+// How the partition is laid out. A bucket is a range of 2^shift bins.
+typedef struct scatter_layout {
+    unsigned int bins;
+    unsigned int shift;
+    unsigned int buckets;
+    unsigned int table_bins; // of a bucket, in local memory; the rest take global atomics
+} scatter_layout;
+
+static inline unsigned int scatter_hash(unsigned int x)
+{
+    x = (x ^ (x >> 16)) * 0x7feb352dU;
+    x = (x ^ (x >> 15)) * 0x846ca68bU;
+    return x ^ (x >> 16);
+}
+
+#endif

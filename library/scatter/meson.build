@@ -1,0 +1,1 @@
+library_sources += files('choose.c', 'engine.c', 'partition.c', 'scatter.c', 'sorted.c')
