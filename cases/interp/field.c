@@ -82,7 +82,9 @@ static bool fill(hx_arena *arena, interp_field *field, const void *source,
     const uint32_t channels = field->form.channels;
     float *texels = hx_alloc(arena, interp_field_bytes(field), 1);
     bool fits = true;
-#pragma omp parallel for collapse(2) reduction(&& : fits)
+    double magnitude = 0;
+    double rounding = 0;
+#pragma omp parallel for collapse(2) reduction(&& : fits) reduction(max : magnitude, rounding)
     for (uint32_t z = 0; z < field->size[2]; z++) {
         for (uint32_t y = 0; y < field->size[1]; y++) {
             float *texel = texels + interp_grid_index(field->size, 0, y, z) * channels;
@@ -92,12 +94,16 @@ static bool fill(hx_arena *arena, interp_field *field, const void *source,
                 for (uint32_t channel = 0; channel < channels; channel++) {
                     fits = fits && fabs(value[channel]) <= MAX_MAGNITUDE;
                     texel[channel] = fits ? (float)value[channel] : 0;
+                    magnitude = fmax(magnitude, fabs(value[channel]));
+                    rounding = fmax(rounding, fabs(value[channel] - (double)texel[channel]));
                 }
             }
         }
     }
     field->texels = texels;
     measure(field);
+    field->magnitude = magnitude;
+    field->rounding = rounding;
     return fits;
 }
 

@@ -23,6 +23,8 @@ typedef struct interp_field {
     const interp_analytic *analytic; // NULL for a user's field
     double scale;                    // the largest magnitude in any channel, or 1 if that is 0
     double jump[3];                  // the largest difference between neighbours along each axis
+    double magnitude;                // the largest, before the samples were rounded to float32
+    double rounding;                 // the most that one of them lost by that
 } interp_field;
 
 // Cells are cubes of edge 1.

@@ -2,7 +2,7 @@
 #ifndef INTERP_FILTER_H
 #define INTERP_FILTER_H
 
-#include "sampler.h"
+#include "variants.h"
 
 // The sweep takes the fractions i / INTERP_SWEEP, both ends included.
 #define INTERP_SWEEP 16384U

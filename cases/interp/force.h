@@ -2,7 +2,7 @@
 #ifndef INTERP_FORCE_H
 #define INTERP_FORCE_H
 
-#include "sampler.h"
+#include "variants.h"
 
 // Against the same differences of `scheme` in double precision, around the first of `centres`, and
 // divided by the largest of those forces. NaN if the potential is constant.

@@ -1,16 +1,27 @@
-// Reads the parameters, builds the field and the points, and computes the references.
+// Reads the parameters, builds the field and the points, and keeps the references.
 #include "problem.h"
 
-#include "tally.h"
+#include "battery.h"
+#include "truth.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-#define SURVEY_POINTS ((size_t)1 << 16)
+#define SUBSET_POINTS ((size_t)1 << 16)
+// Float then still has bits for the fraction of a cell.
+#define MAX_SIDE (1U << 20)
 
 enum stream {
     STREAM_POINTS,
-    STREAM_SURVEY,
+    STREAM_SUBSET,
+};
+
+struct interp_answers {
+    hx_arena *arena;
+    const double *reference[INTERP_JUDGED_SCHEMES];
+    const double *truth;
+    bool grid_judged[INTERP_JUDGED_SCHEMES];
+    hx_error grid_error[INTERP_JUDGED_SCHEMES];
 };
 
 // Takes one number for a cube, or one for each axis: 48x32x20.
@@ -25,10 +36,10 @@ static void parse_size(const hx_point *point, uint32_t size[3])
         if (axes == 3 ||
             hx_text_integer(hx_format(hx_point_arena(point), "%.*s", (int)length, at), &value) !=
                 HX_PARSED ||
-            value < 1 || value > INTERP_MAX_AXIS) {
+            value < 1 || value > MAX_SIDE) {
             hx_reject("grid=%s: give one size or one for each axis, such as 64 or 48x32x20, each "
                       "from 1 to %u",
-                      text, INTERP_MAX_AXIS);
+                      text, MAX_SIDE);
         }
         size[axes] = (uint32_t)value;
         at = at[length] ? at + length + 1 : NULL;
@@ -122,45 +133,6 @@ static interp_points make_points(const hx_point *point, const interp_field *fiel
     return interp_points_random(arena, field->form.dims, count, seed);
 }
 
-// The true field, or its stand-in. False where the boundary, not the spacing, sets the error.
-static bool truth_at(const interp_field *field, const float *point, double *value)
-{
-    const bool seamless = field->form.repeat && (!field->analytic || field->analytic->periodic);
-    if (!field->analytic) {
-        interp_scheme_at(field, INTERP_QUINTIC, point, value);
-        return seamless || interp_scheme_inside(field, INTERP_QUINTIC, point);
-    }
-    const double at[3] = {(double)point[0], (double)point[1],
-                          field->form.dims == 3 ? (double)point[2] : 0};
-    interp_field_truth(field, at, value);
-    return seamless || interp_scheme_inside(field, INTERP_CUBIC, point);
-}
-
-static void measure_grid_errors(hx_arena *parent, interp_problem *problem)
-{
-    const interp_field *field = &problem->field;
-    const interp_points *survey = &problem->survey;
-    const size_t channels = field->form.channels;
-    hx_arena *arena = hx_arena_new(parent);
-    double *truth = hx_alloc(arena, survey->count * channels, sizeof *truth);
-    bool *counts = hx_alloc(arena, survey->count, sizeof *counts);
-#pragma omp parallel for
-    for (size_t i = 0; i < survey->count; i++) {
-        counts[i] = truth_at(field, interp_points_at(survey, i), truth + i * channels);
-    }
-    for (interp_scheme scheme = 0; scheme < INTERP_JUDGED_SCHEMES; scheme++) {
-        const double *values = interp_scheme_evaluate(arena, field, scheme, survey);
-        interp_tally tally = {0};
-        for (size_t i = 0; i < survey->count * channels; i++) {
-            if (counts[i / channels]) {
-                interp_tally_add(&tally, values[i] - truth[i]);
-            }
-        }
-        problem->grid_error[scheme] = interp_tally_error(&tally);
-    }
-    hx_arena_free(arena);
-}
-
 const void *interp_problem_prepare(hx_point *point)
 {
     hx_arena *arena = hx_point_arena(point);
@@ -173,16 +145,52 @@ const void *interp_problem_prepare(hx_point *point)
         uint32_t size[3] = {0};
         parse_size(point, size);
         problem->field =
-            interp_field_from_analytic(arena, form_of(point), size, find_analytic(point));
+            hx_point_hard(point)
+                ? interp_hard_field(point, form_of(point), size)
+                : interp_field_from_analytic(arena, form_of(point), size, find_analytic(point));
     }
+    hx_point_trait(point, "nx", field->size[0]);
+    hx_point_trait(point, "ny", field->size[1]);
+    hx_point_trait(point, "nz", field->size[2]);
+    hx_point_trait(point, "samples", (double)interp_grid_count(field->size));
 
     problem->points = make_points(point, field);
-    for (interp_scheme scheme = 0; scheme < INTERP_JUDGED_SCHEMES; scheme++) {
-        problem->reference[scheme] = interp_scheme_evaluate(arena, field, scheme, &problem->points);
+    if (hx_point_hard(point)) {
+        interp_harden_points(point, field, &problem->points);
     }
-    problem->survey = interp_points_sample(arena, &problem->points, SURVEY_POINTS,
-                                           hx_random(hx_point_seed(point), STREAM_SURVEY));
-    problem->model = interp_scheme_evaluate(arena, field, INTERP_MODEL8, &problem->survey);
-    measure_grid_errors(arena, problem);
+    problem->subset = interp_points_sample(arena, &problem->points, SUBSET_POINTS,
+                                           hx_random(hx_point_seed(point), STREAM_SUBSET));
+    problem->answers = hx_alloc(arena, 1, sizeof *problem->answers);
+    problem->answers->arena = arena;
     return problem;
+}
+
+const double *interp_problem_reference(const interp_problem *problem, interp_scheme scheme)
+{
+    interp_answers *known = problem->answers;
+    if (!known->reference[scheme]) {
+        known->reference[scheme] =
+            interp_scheme_evaluate(known->arena, &problem->field, scheme, &problem->points);
+    }
+    return known->reference[scheme];
+}
+
+const double *interp_problem_truth(const interp_problem *problem)
+{
+    interp_answers *known = problem->answers;
+    if (!known->truth) {
+        known->truth = interp_truth_evaluate(known->arena, &problem->field, &problem->points);
+    }
+    return known->truth;
+}
+
+hx_error interp_problem_grid_error(const interp_problem *problem, interp_scheme scheme)
+{
+    interp_answers *known = problem->answers;
+    if (!known->grid_judged[scheme]) {
+        known->grid_error[scheme] =
+            interp_grid_error(known->arena, &problem->field, scheme, &problem->subset);
+        known->grid_judged[scheme] = true;
+    }
+    return known->grid_error[scheme];
 }

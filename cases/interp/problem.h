@@ -2,19 +2,25 @@
 #ifndef INTERP_PROBLEM_H
 #define INTERP_PROBLEM_H
 
-#include "schemes.h"
+#include "reference.h"
+
+// Each is worked out when the first variant asks for it, since most runs need few of them.
+typedef struct interp_answers interp_answers;
 
 typedef struct interp_problem {
     interp_field field;
     const char *remark; // on how a user's file was taken, or NULL
     interp_points points;
-    const double *reference[INTERP_JUDGED_SCHEMES];
-    interp_points survey; // a sample of the points, for the measures that cost more
-    const double *model;  // the 8-bit model at the survey's points
-    hx_error grid_error[INTERP_JUDGED_SCHEMES]; // absolute; NaN if the grid has no interior
+    interp_points subset; // of the points, for the measures that cost more
+    interp_answers *answers;
 } interp_problem;
 
 void interp_problem_validate(const hx_point *point);
 const void *interp_problem_prepare(hx_point *point);
+
+// As in reference.h and truth.h: the first two at all points, and the last on the subset.
+const double *interp_problem_reference(const interp_problem *problem, interp_scheme scheme);
+const double *interp_problem_truth(const interp_problem *problem);
+hx_error interp_problem_grid_error(const interp_problem *problem, interp_scheme scheme);
 
 #endif

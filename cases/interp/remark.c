@@ -1,5 +1,5 @@
 // The findings below the summary table: the filter's steps, and which error dominates.
-#include "trial.h"
+#include "measure.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,5 +1,6 @@
 tests += [
   {'name': 'interp-fields', 'sources': files('test_fields.c', 'grids.c')},
   {'name': 'interp-schemes', 'sources': files('test_schemes.c')},
+  {'name': 'interp-checks', 'sources': files('test_checks.c', 'grids.c')},
   {'name': 'interp-case', 'sources': files('test_case.c', 'grids.c')},
 ]

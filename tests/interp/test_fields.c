@@ -1,6 +1,6 @@
 // The grid readers, on real files, on each format's dialects and on broken files.
 #include "grids.h"
-#include "interp/schemes.h"
+#include "interp/reference.h"
 #include "support.h"
 
 #include <math.h>

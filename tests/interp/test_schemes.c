@@ -1,4 +1,5 @@
 // Known answers for the CPU references and for the kernels.
+#include "interp/check.h"
 #include "interp/filter.h"
 #include "support.h"
 

@@ -240,7 +240,6 @@ static void a_draw_that_never_rejects_is_not_called_uniform(void **state)
 static void a_full_last_group_hides_no_fault(void **state)
 {
     (void)state;
-    const char *const interp = "--set n=512 --set field=smooth --set grid=8 --set order=walk";
     const char *const rng = "--set n=4096 --set threads=256 --set generator=philox --set seed=1 "
                             "--set range=2..7 --set seeding=subsequence";
     const char *const list = "--set n=1024 --set lists=4";
@@ -248,11 +247,6 @@ static void a_full_last_group_hides_no_fault(void **state)
     const char *const faults[][6] = {
         {"list", "node < n;", "node < 1024;", list, "n = 1023", "next[1023] was written"},
         {"list", "n + EACH . GROUP_SIZE - 1", "n", list, "n = 1023", "never reached"},
-        {"interp", "i >= n", "false", interp, "n = 511", "values[511] was written"},
-        {"interp", "i >= n", "i >= (n \\& ~255)", interp, "n = 511", "values[1024]"},
-        {"interp", "i < (size_t)nx . ny . nz", "true", interp, "a grid of 4x2x2", "past PACKED"},
-        {"interp", "i < (size_t)nx . ny . nz", "i < nx * ny * nz \\/ 32 * 32", interp,
-         "a grid of 4x2x2", "values[0]"},
         {"rng", "t >= threads", "false", rng, "n = 1020 and threads = 255", "out[1020] was"},
         {"rng", "i < n; i", "false; i", rng, "n = 1912 and threads = 255", "never written"},
         {"spgemm", "row >= rows", "false", spgemm, "rows = 1023", "counts[1023] was written"},

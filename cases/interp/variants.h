@@ -1,8 +1,8 @@
 // A variant's kernel with a field on the device, ready to interpolate at any points.
-#ifndef INTERP_SAMPLER_H
-#define INTERP_SAMPLER_H
+#ifndef INTERP_VARIANTS_H
+#define INTERP_VARIANTS_H
 
-#include "schemes.h"
+#include "reference.h"
 
 typedef enum interp_storage {
     INTERP_FILTERED_TEXTURE,
@@ -26,6 +26,7 @@ typedef struct interp_sampler {
     hx_kernel *kernel;
     hx_user *user;    // in place of those two, for a user's kernel
     hx_arg texels;    // the texture or the plain buffer
+    hx_buffer *plain; // NULL for a texture
     hx_buffer *faces; // the packed copy, or NULL
     size_t bytes;     // that the field takes on the device
 } interp_sampler;
@@ -34,10 +35,11 @@ typedef struct interp_sampler {
 interp_sampler interp_sampler_new(hx_device *device, const hx_variant *variant,
                                   const interp_field *field);
 interp_sampler interp_sampler_of_user(hx_trial *trial, const interp_field *field);
-// PACKED_BYTES of a user's file that has interp_pack, for the sampler's field.
-uint64_t interp_sampler_packed_bytes(const interp_sampler *sampler);
 // Fills the packed copy, as interp_sampler_new has done once.
 void interp_sampler_pack(const interp_sampler *sampler);
+// Replaces floats of the plain buffer, and packs it again.
+void interp_sampler_write(const interp_sampler *sampler, size_t first, const float *floats,
+                          size_t count);
 void interp_sampler_launch(const interp_sampler *sampler, const hx_buffer *points, size_t count,
                            hx_buffer *values);
 // Uploads, interpolates and reads back.

@@ -1,5 +1,5 @@
 // Puts a field on the device in a variant's layout, and launches its kernel.
-#include "sampler.h"
+#include "variants.h"
 
 #include <stdio.h>
 
@@ -22,10 +22,14 @@ static size_t face_channels(const interp_field *field)
     return interp_grid_count(size) * field->form.channels;
 }
 
-static hx_arg upload(hx_device *device, const interp_field *field, interp_storage storage)
+static void upload(interp_sampler *sampler, interp_storage storage)
 {
+    const interp_field *field = sampler->field;
+    sampler->bytes = interp_field_bytes(field);
     if (storage != INTERP_FILTERED_TEXTURE && storage != INTERP_UNFILTERED_TEXTURE) {
-        return hx_arg_buffer(hx_buffer_from(device, field->texels, interp_field_bytes(field)));
+        sampler->plain = hx_buffer_input(sampler->device, "field", field->texels, sampler->bytes);
+        sampler->texels = hx_arg_buffer(sampler->plain);
+        return;
     }
     const bool filtered = storage == INTERP_FILTERED_TEXTURE;
     const hx_texture_spec spec = {
@@ -35,7 +39,7 @@ static hx_arg upload(hx_device *device, const interp_field *field, interp_storag
         .normalised = filtered,
         .repeat = filtered && field->form.repeat,
     };
-    return hx_arg_texture(hx_texture_from(device, &spec, field->texels));
+    sampler->texels = hx_arg_texture(hx_texture_from(sampler->device, &spec, field->texels));
 }
 
 static void add_packed_copy(interp_sampler *sampler, size_t bytes)
@@ -50,11 +54,9 @@ interp_sampler interp_sampler_new(hx_device *device, const hx_variant *variant,
                                   const interp_field *field)
 {
     const interp_method *method = variant->config;
+    interp_sampler sampler = {.device = device, .field = field};
     // The upload comes first: a device without images must skip, not fail to compile.
-    interp_sampler sampler = {.device = device,
-                              .field = field,
-                              .texels = upload(device, field, method->storage),
-                              .bytes = interp_field_bytes(field)};
+    upload(&sampler, method->storage);
     sampler.program = hx_program_load(device, variant->source, "DIMS=%u CHANNELS=%u REPEAT=%d",
                                       field->form.dims, field->form.channels, field->form.repeat);
     char name[64];
@@ -66,23 +68,18 @@ interp_sampler interp_sampler_new(hx_device *device, const hx_variant *variant,
     return sampler;
 }
 
-uint64_t interp_sampler_packed_bytes(const interp_sampler *sampler)
-{
-    const hx_arg sizes[] = {USER_SIZES(sampler->field)};
-    return hx_user_setting(sampler->user, "interp_pack", sizes, HX_COUNT(sizes), 0);
-}
-
 interp_sampler interp_sampler_of_user(hx_trial *trial, const interp_field *field)
 {
     const interp_form form = field->form;
-    interp_sampler sampler = {
-        .device = hx_trial_device(trial), .field = field, .bytes = interp_field_bytes(field)};
+    interp_sampler sampler = {.device = hx_trial_device(trial), .field = field};
     sampler.user = hx_user_load(trial, "DIMS=%u CHANNELS=%u REPEAT=%d POINT=%s TEXEL=%s", form.dims,
                                 form.channels, form.repeat, form.dims == 3 ? "float4" : "float2",
                                 form.channels == 4 ? "float4" : "float");
-    sampler.texels = upload(sampler.device, field, INTERP_USER_BUFFER);
+    upload(&sampler, INTERP_USER_BUFFER);
     if (hx_user_has(sampler.user, "interp_pack")) {
-        const uint64_t bytes = interp_sampler_packed_bytes(&sampler);
+        const hx_arg sizes[] = {USER_SIZES(field)};
+        const uint64_t bytes =
+            hx_user_setting(sampler.user, "interp_pack", sizes, HX_COUNT(sizes), 0);
         if (bytes == 0 || bytes > INT64_MAX) {
             hx_reject("%s: interp_pack needs the macro PACKED_BYTES, the size of its copy",
                       hx_trial_variant(trial)->source);
@@ -102,6 +99,15 @@ void interp_sampler_pack(const interp_sampler *sampler)
     HX_LAUNCH(hx_program_kernel(sampler->program, "interp_pack"),
               hx_shape_cover(face_channels(sampler->field), GROUP), sampler->texels,
               size_argument(sampler->field), hx_arg_buffer(sampler->faces));
+}
+
+void interp_sampler_write(const interp_sampler *sampler, size_t first, const float *floats,
+                          size_t count)
+{
+    hx_buffer_write(sampler->plain, first * sizeof *floats, floats, count * sizeof *floats);
+    if (sampler->faces) {
+        interp_sampler_pack(sampler);
+    }
 }
 
 void interp_sampler_launch(const interp_sampler *sampler, const hx_buffer *points, size_t count,

@@ -1,6 +1,6 @@
 // The CPU references: each interpolation scheme in double precision.
-#ifndef INTERP_SCHEMES_H
-#define INTERP_SCHEMES_H
+#ifndef INTERP_REFERENCE_H
+#define INTERP_REFERENCE_H
 
 #include "points.h"
 
@@ -22,10 +22,13 @@ double *interp_scheme_evaluate(hx_arena *arena, const interp_field *field, inter
                                const interp_points *points);
 // Whether the scheme reads no sample beyond the grid's edges there.
 bool interp_scheme_inside(const interp_field *field, interp_scheme scheme, const float *point);
+// Whether it reads this sample there.
+bool interp_scheme_reads(const interp_field *field, interp_scheme scheme, const float *point,
+                         const uint32_t sample[3]);
 
-// Absolute bounds, derived in docs/cases/interp.md: on the scheme's rounding error in float32, and
-// on what 8-bit weights add to that.
-double interp_rounding_bound(const interp_field *field, interp_scheme scheme);
-double interp_weight_bound(const interp_field *field);
+// The texture unit has this many steps across a cell,
+#define INTERP_MODEL_STEPS 256
+// and cuts a coordinate down to a multiple of this, on an axis of `size` samples.
+double interp_model_step(double size);
 
 #endif

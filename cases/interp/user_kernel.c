@@ -1,10 +1,10 @@
 // A user's kernel as one more way to interpolate linearly.
-#include "trial.h"
+#include "measure.h"
 
 static void run(hx_trial *trial, const void *prepared)
 {
     static const interp_method method = {INTERP_USER_BUFFER, INTERP_LINEAR, false};
-    interp_trial_run_method(trial, prepared, &method);
+    interp_measure_method(trial, prepared, &method);
 }
 
 static const hx_entry entries[] = {

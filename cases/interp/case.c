@@ -1,7 +1,8 @@
 // The interpolation case: its parameters, presets, metrics and variants.
+#include "battery.h"
+#include "measure.h"
 #include "problem.h"
-#include "sampler.h"
-#include "trial.h"
+#include "variants.h"
 
 #define KERNELS "cases/interp/kernels/"
 
@@ -52,6 +53,10 @@ static const hx_metric metrics[] = {
      HX_SHOW_LARGEST},
     {"rms_error", "the same, as a root mean square", HX_SHOW_NEVER},
     {"error_bound", "the derived bound that max_error must keep", HX_SHOW_NEVER},
+    {"coordinate_error",
+     "of a user's kernel: the part of max_error that no blend in float explains", HX_SHOW_NEVER},
+    {"total_error", "against the true field, with the grid's error and the edge cells in it",
+     HX_SHOW_LARGEST},
     {"grid_max_error", "the scheme in double precision against the true field", HX_SHOW_LARGEST},
     {"grid_rms_error", "the same, as a root mean square", HX_SHOW_NEVER},
     {"grid_error_source", "analytic, or estimate for a file", HX_SHOW_NEVER},
@@ -71,6 +76,14 @@ static const hx_metric metrics[] = {
     {0},
 };
 
+static const hx_trait traits[] = {
+    {"nx", "samples along x"},
+    {"ny", "samples along y"},
+    {"nz", "samples along z; 1 with dims=2"},
+    {"samples", "in the whole grid"},
+    {0},
+};
+
 static const hx_series series[] = {
     {"line", "the first channel along a line, over the field's largest magnitude",
      "x,reference,value,error"},
@@ -83,37 +96,37 @@ static const hx_variant variants[] = {
     {.name = "hardware",
      .summary = "the device's linear filter",
      .source = KERNELS "texture.cl",
-     .run = interp_trial_run,
+     .run = interp_measure,
      .config = &(const interp_method){INTERP_FILTERED_TEXTURE, INTERP_LINEAR, true}},
     {.name = "model8",
      .summary = "a software model of a filter with 8-bit weights",
      .source = KERNELS "buffer.cl",
-     .run = interp_trial_run,
+     .run = interp_measure,
      .config = &(const interp_method){INTERP_BUFFER, INTERP_LINEAR, true}},
     {.name = "nearest8",
      .summary = "eight unfiltered texture reads, blended in float",
      .source = KERNELS "texture.cl",
-     .run = interp_trial_run,
+     .run = interp_measure,
      .config = &(const interp_method){INTERP_UNFILTERED_TEXTURE, INTERP_LINEAR, false}},
     {.name = "buffer",
      .summary = "eight reads from a plain buffer, blended in float",
      .source = KERNELS "buffer.cl",
-     .run = interp_trial_run,
+     .run = interp_measure,
      .config = &(const interp_method){INTERP_BUFFER, INTERP_LINEAR, false}},
     {.name = "packed",
      .summary = "trilinear in float, from a copy with each cell's corners side by side",
      .source = KERNELS "packed.cl",
-     .run = interp_trial_run,
+     .run = interp_measure,
      .config = &(const interp_method){INTERP_PACKED_BUFFER, INTERP_LINEAR, false}},
     {.name = "tetrahedral",
      .summary = "four corners of the cell; three with dims=2",
      .source = KERNELS "buffer.cl",
-     .run = interp_trial_run,
+     .run = interp_measure,
      .config = &(const interp_method){INTERP_BUFFER, INTERP_SIMPLEX, false}},
     {.name = "tricubic",
      .summary = "Catmull-Rom over 64 samples; bicubic with dims=2",
      .source = KERNELS "buffer.cl",
-     .run = interp_trial_run,
+     .run = interp_measure,
      .config = &(const interp_method){INTERP_BUFFER, INTERP_CUBIC, false}},
     {0},
 };
@@ -143,4 +156,8 @@ const hx_case interp_case = {
     .validate = interp_problem_validate,
     .prepare = interp_problem_prepare,
     .remark = interp_remark,
+    .survey = interp_survey,
+    .battery = interp_battery,
+    .traits = traits,
+    .supported_by_default = "dims=2,3 channels=1,4 boundary=repeat,clamp",
 };

@@ -1,11 +1,10 @@
 // Interpolation in double precision, from the float32 samples and coordinates that a device gets.
-#include "schemes.h"
+#include "reference.h"
 
-#include <float.h>
 #include <math.h>
 
 #define MAX_TAPS 6
-#define STEPS 256
+#define STEPS INTERP_MODEL_STEPS
 
 // A point's cell: the sample at or before it along each axis, and the way from there to the next.
 typedef struct cell {
@@ -40,24 +39,46 @@ static int tap_count(interp_scheme scheme)
     return scheme == INTERP_CUBIC ? 4 : 2;
 }
 
-static void weigh(interp_scheme scheme, double t, double *weight)
+// Lagrange's weights at `position`, for samples at 0, 1 and so on.
+static void weigh_polynomial(int taps, double position, double *weight)
 {
-    if (scheme == INTERP_LINEAR) {
-        weight[0] = 1 - t;
-        weight[1] = t;
-    } else if (scheme == INTERP_CUBIC) {
-        weight[0] = (-t * t * t + 2 * t * t - t) / 2;
-        weight[1] = (3 * t * t * t - 5 * t * t + 2) / 2;
-        weight[2] = (-3 * t * t * t + 4 * t * t + t) / 2;
-        weight[3] = (t * t * t - t * t) / 2;
-    } else {
-        for (int tap = 0; tap < MAX_TAPS; tap++) {
-            weight[tap] = 1;
-            for (int other = 0; other < MAX_TAPS; other++) {
-                weight[tap] *= other == tap ? 1 : (t + 2 - other) / (tap - other);
-            }
+    for (int tap = 0; tap < taps; tap++) {
+        weight[tap] = 1;
+        for (int other = 0; other < taps; other++) {
+            weight[tap] *= other == tap ? 1 : (position - other) / (tap - other);
         }
     }
+}
+
+static stencil stencil_along(const interp_field *field, interp_scheme scheme, const cell *at,
+                             uint32_t axis)
+{
+    const int64_t size = field->size[axis];
+    const double t = at->fraction[axis];
+    stencil along = {.taps = tap_count(scheme)};
+    int64_t first = at->index[axis] - (along.taps / 2 - 1);
+    if (scheme == INTERP_LINEAR) {
+        along.weight[0] = 1 - t;
+        along.weight[1] = t;
+    } else if (scheme == INTERP_CUBIC) {
+        along.weight[0] = (-t * t * t + 2 * t * t - t) / 2;
+        along.weight[1] = (3 * t * t * t - 5 * t * t + 2) / 2;
+        along.weight[2] = (-3 * t * t * t + 4 * t * t + t) / 2;
+        along.weight[3] = (t * t * t - t * t) / 2;
+    } else if (field->form.repeat) {
+        weigh_polynomial(along.taps, (double)(at->index[axis] - first) + t, along.weight);
+    } else {
+        // Copies of the edge are no samples of the true field, so the stencil stays within the
+        // grid.
+        along.taps = size < along.taps ? (int)size : along.taps;
+        first = (int64_t)fmin(fmax((double)first, 0), (double)(size - along.taps));
+        const double position = fmin(fmax((double)at->index[axis] + t, 0), (double)(size - 1));
+        weigh_polynomial(along.taps, position - (double)first, along.weight);
+    }
+    for (int tap = 0; tap < along.taps; tap++) {
+        along.index[tap] = interp_field_fold(field, axis, first + tap);
+    }
+    return along;
 }
 
 static void add_texel(const interp_field *field, size_t index, double weight, double sum[4])
@@ -85,15 +106,9 @@ static void add_corner(const interp_field *field, const cell *at, unsigned corne
 static void separable(const interp_field *field, interp_scheme scheme, const cell *at,
                       double sum[4])
 {
-    const int taps = tap_count(scheme);
     stencil along[3] = {[2] = {.taps = 1, .weight = {1}}};
     for (uint32_t axis = 0; axis < field->form.dims; axis++) {
-        along[axis].taps = taps;
-        weigh(scheme, at->fraction[axis], along[axis].weight);
-        for (int tap = 0; tap < taps; tap++) {
-            along[axis].index[tap] =
-                interp_field_fold(field, axis, at->index[axis] + tap - (taps / 2 - 1));
-        }
+        along[axis] = stencil_along(field, scheme, at, axis);
     }
     for (int z = 0; z < along[2].taps; z++) {
         for (int y = 0; y < along[1].taps; y++) {
@@ -128,8 +143,7 @@ static void simplex(const interp_field *field, const cell *at, double sum[4])
     add_corner(field, at, corner, previous, sum);
 }
 
-// The texture unit cuts a coordinate down to a multiple of this.
-static double coordinate_step(double size)
+double interp_model_step(double size)
 {
     return size <= 8192 ? 0x1p-21 : 0x1p-22;
 }
@@ -147,7 +161,7 @@ static void model8(const interp_field *field, const float *point, double sum[4])
     for (uint32_t axis = 0; axis < field->form.dims; axis++) {
         const double size = field->size[axis];
         const double fixed =
-            floor((double)point[axis] / coordinate_step(size)) * coordinate_step(size);
+            floor((double)point[axis] / interp_model_step(size)) * interp_model_step(size);
         double position = floor((fixed * size - 0.5) * STEPS + 0.5);
         if (!field->form.repeat) {
             position = fmin(fmax(position, 0), (size - 1) * STEPS);
@@ -209,23 +223,17 @@ bool interp_scheme_inside(const interp_field *field, interp_scheme scheme, const
     return inside;
 }
 
-double interp_rounding_bound(const interp_field *field, interp_scheme scheme)
+bool interp_scheme_reads(const interp_field *field, interp_scheme scheme, const float *point,
+                         const uint32_t sample[3])
 {
-    const double dims = field->form.dims;
-    const double roundings = scheme == INTERP_CUBIC ? 20 * dims * pow(1.25, dims - 1) : 7 * dims;
-    // A device may flush a subnormal number to zero wherever it rounds.
-    return roundings * (field->scale * (double)FLT_EPSILON / 2 + (double)FLT_MIN);
-}
-
-double interp_weight_bound(const interp_field *field)
-{
-    double fractions = 0;
-    double largest = 0;
-    for (uint32_t axis = 0; axis < field->form.dims; axis++) {
-        const double size = field->size[axis];
-        fractions += field->jump[axis] * (1.0 / STEPS + size * coordinate_step(size));
-        largest = fmax(largest, field->jump[axis]);
+    const cell at = locate(field, point);
+    const int reach = tap_count(scheme) / 2;
+    bool reads = true;
+    for (uint32_t axis = 0; reads && axis < field->form.dims; axis++) {
+        reads = false;
+        for (int tap = 1 - reach; tap <= reach; tap++) {
+            reads = reads || interp_field_fold(field, axis, at.index[axis] + tap) == sample[axis];
+        }
     }
-    const double splits = field->form.dims == 3 ? 6 : 2;
-    return fractions + splits * largest / (2 * STEPS);
+    return reads;
 }

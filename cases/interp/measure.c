@@ -1,0 +1,227 @@
+// Checks and times a variant, then studies its errors.
+#include "measure.h"
+
+#include "check.h"
+#include "curves.h"
+#include "force.h"
+#include "problem.h"
+#include "truth.h"
+
+#include <math.h>
+
+typedef struct job {
+    const interp_problem *problem;
+    const interp_method *method;
+    interp_sampler sampler;
+    interp_launch launch;
+    hx_error error;
+} job;
+
+static void interpolate(void *state)
+{
+    const job *self = state;
+    interp_sampler_launch(&self->sampler, self->launch.points, self->problem->points.count,
+                          self->launch.values);
+}
+
+static void check(void *state)
+{
+    job *self = state;
+    // Asked for here, so that it is no part of the set-up's time.
+    self->launch.expected = interp_problem_reference(self->problem, self->method->scheme);
+    self->error = interp_check_values(&self->launch);
+}
+
+static void pack(void *state)
+{
+    const job *self = state;
+    interp_sampler_pack(&self->sampler);
+}
+
+// NumPy's format 1.0, whose header is padded to end on a multiple of 64 bytes.
+static void write_values(FILE *file, void *state)
+{
+    const job *self = state;
+    char header[118];
+    snprintf(header, sizeof header,
+             "{'descr': '%cf4', 'fortran_order': False, 'shape': (%zu,%s), }",
+             __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '<' : '>', self->problem->points.count,
+             self->problem->field.form.channels == 4 ? " 4" : "");
+    fprintf(file, "\x93NUMPY%c%c%c%c%-*s\n", 1, 0, (int)sizeof header, 0, (int)sizeof header - 1,
+            header);
+    fwrite(hx_buffer_fetch(self->launch.values), 1, hx_buffer_bytes(self->launch.values), file);
+}
+
+// The points, the values, and the field once, but no more of it than a texel for each point.
+static double least_bytes(const job *self)
+{
+    const double values = (double)hx_buffer_bytes(self->launch.values);
+    return (double)hx_buffer_bytes(self->launch.points) + values +
+           fmin((double)interp_field_bytes(&self->problem->field), values);
+}
+
+static void describe(hx_trial *trial, const job *self)
+{
+    static const char *const names[INTERP_JUDGED_SCHEMES][2] = {
+        [INTERP_LINEAR] = {"bilinear", "trilinear"},
+        [INTERP_SIMPLEX] = {"triangular", "tetrahedral"},
+        [INTERP_CUBIC] = {"bicubic", "tricubic"},
+    };
+    const interp_problem *problem = self->problem;
+    hx_trial_metric_text(trial, "scheme",
+                         names[self->method->scheme][problem->field.form.dims - 2]);
+    if (self->method->coarse && self->method->storage == INTERP_BUFFER) {
+        hx_trial_note(trial, "a software model of 8-bit weights, not this device's filter");
+    }
+    if (problem->remark) {
+        hx_trial_note(trial, "%s", problem->remark);
+    }
+}
+
+static void study_filter(hx_trial *trial, interp_form form, bool draw)
+{
+    const interp_filter filter = interp_filter_sweep(hx_trial_arena(trial), hx_trial_device(trial),
+                                                     hx_trial_variant(trial), form);
+    hx_trial_metric_text(trial, "filter_rounding", filter.rounding);
+    hx_trial_metric(trial, "filter_error", filter.error);
+    if (!filter.linear) {
+        hx_fail("the filter is not linear: a sweep from a texel of 0 to a texel of 1 has %u levels "
+                "and strays by %.3g",
+                filter.levels, filter.error);
+    }
+    if (filter.exact) {
+        hx_trial_note(trial, "this device's filter is exact");
+    } else {
+        hx_trial_metric(trial, "filter_steps", filter.levels - 1);
+    }
+    if (draw) {
+        interp_curve_staircase(trial, &filter);
+    }
+}
+
+// The model must match its twin on the CPU. For the hardware, the difference is a finding.
+static void compare_with_model(hx_trial *trial, const job *self)
+{
+    const interp_problem *problem = self->problem;
+    const interp_field *field = &problem->field;
+    const size_t count = problem->subset.count * field->form.channels;
+    const float *values =
+        interp_sampler_evaluate(hx_trial_arena(trial), &self->sampler, &problem->subset);
+    const double tolerance = self->method->storage == INTERP_BUFFER
+                                 ? interp_rounding_bound(field, INTERP_MODEL8)
+                                 : 2 * interp_error_bound(self->method, field, &problem->subset);
+    const double *model =
+        interp_scheme_evaluate(hx_trial_arena(trial), field, INTERP_MODEL8, &problem->subset);
+    const hx_error error = hx_expect_f32("the 8-bit model", model, values, count, tolerance);
+    if (self->method->storage != INTERP_BUFFER) {
+        hx_trial_metric(trial, "model_max_error", error.max / field->scale);
+        hx_trial_metric(trial, "model_rms_error", error.rms / field->scale);
+    }
+}
+
+static void report_errors(hx_trial *trial, const job *self)
+{
+    const interp_problem *problem = self->problem;
+    const interp_field *field = &problem->field;
+    const double scale = field->scale;
+    hx_trial_metric(trial, "max_error", self->error.max / scale);
+    hx_trial_metric(trial, "rms_error", self->error.rms / scale);
+    hx_trial_metric(trial, "error_bound",
+                    interp_error_bound(self->method, field, &problem->points) / scale);
+    hx_trial_metric(trial, "total_error",
+                    interp_total_error(field, interp_problem_truth(problem), self->launch.expected,
+                                       hx_buffer_fetch(self->launch.values),
+                                       problem->points.count * field->form.channels));
+    const double excess = self->error.max - interp_rounding_bound(field, self->method->scheme);
+    if (self->sampler.user && excess > 0) {
+        hx_trial_metric(trial, "coordinate_error", excess / scale);
+        hx_trial_note(trial,
+                      "its position in cells is rounded, as in x * nx - 0.5f, which costs %.1e",
+                      excess / scale);
+    }
+
+    const hx_error grid = interp_problem_grid_error(problem, self->method->scheme);
+    if (!isnan(grid.rms)) {
+        const char *own = self->method->coarse ? "filter" : "rounding";
+        hx_trial_metric(trial, "grid_max_error", grid.max / scale);
+        hx_trial_metric(trial, "grid_rms_error", grid.rms / scale);
+        hx_trial_metric_text(trial, "grid_error_source",
+                             problem->field.analytic ? "analytic" : "estimate");
+        hx_trial_metric_text(trial, "dominant_error", grid.rms >= self->error.rms ? "grid" : own);
+    }
+
+    const hx_error force = interp_force_error(hx_trial_arena(trial), &self->sampler,
+                                              self->method->scheme, &problem->subset);
+    hx_trial_metric(trial, "force_max_error", force.max);
+    hx_trial_metric(trial, "force_rms_error", force.rms);
+}
+
+static double packing_seconds(hx_trial *trial, job *self)
+{
+    double seconds = 0;
+    const hx_work work = {.state = self, .run = pack};
+    for (const hx_kernel_time *each = hx_trial_profile(trial, &work); each->kernel; each++) {
+        seconds += each->seconds;
+    }
+    return seconds;
+}
+
+static void report(hx_trial *trial, job *self, double seconds, bool draw)
+{
+    hx_trial_save(trial, "npy", write_values, self);
+    hx_trial_metric(trial, "bandwidth_share",
+                    least_bytes(self) / seconds / hx_trial_copy_bandwidth(trial));
+    hx_trial_metric(trial, "memory_bytes", (double)self->sampler.bytes);
+    report_errors(trial, self);
+    if (draw && self->method->scheme == INTERP_LINEAR) {
+        interp_curve_line(trial, &self->sampler);
+    }
+    if (draw && self->method->coarse) {
+        interp_curve_slice(trial, &self->sampler);
+    }
+    if (self->sampler.faces) {
+        hx_trial_metric(trial, "pack_s", packing_seconds(trial, self));
+    }
+}
+
+void interp_measure_method(hx_trial *trial, const void *prepared, const interp_method *method)
+{
+    const interp_problem *problem = prepared;
+    const interp_field *field = &problem->field;
+    const interp_points *points = &problem->points;
+    hx_device *device = hx_trial_device(trial);
+    const bool reported = !hx_point_hard(hx_trial_point(trial));
+    // The figures show one field, and its curves outweigh all the other rows.
+    const bool draw = hx_point_index(hx_trial_point(trial)) == 0;
+
+    job self = {.problem = problem, .method = method};
+    describe(trial, &self);
+    // First, so that a filter that is not linear is named, and not only found wrong.
+    if (method->coarse && reported) {
+        study_filter(trial, field->form, draw);
+    }
+    self.sampler = method->storage == INTERP_USER_BUFFER
+                       ? interp_sampler_of_user(trial, field)
+                       : interp_sampler_new(device, hx_trial_variant(trial), field);
+    self.launch = (interp_launch){
+        .method = method, .sampler = &self.sampler, .field = field, .positions = points};
+    self.launch.points =
+        hx_buffer_input(device, "points", points->coordinates, interp_points_bytes(points));
+    self.launch.values =
+        hx_buffer_output(device, points->count * field->form.channels * sizeof(float));
+    const hx_work work = {
+        .state = &self, .run = interpolate, .check = check, .items = (double)points->count};
+    const double seconds = hx_trial_measure(trial, &work);
+    if (method->coarse) {
+        compare_with_model(trial, &self);
+    }
+    if (reported) {
+        report(trial, &self, seconds, draw);
+    }
+    interp_check_other_inputs(trial, &self.launch);
+}
+
+void interp_measure(hx_trial *trial, const void *prepared)
+{
+    interp_measure_method(trial, prepared, hx_trial_variant(trial)->config);
+}
