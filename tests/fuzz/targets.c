@@ -163,7 +163,9 @@ static void parse_sets(hx_arena *arena, const char *path)
         strings_add(arena, &asked.sets, hx_format(arena, "%s", line));
     }
     sweep_check_sets(arena, &(catalog){&study, 1}, &asked.sets);
-    REQUIRE(sweep_points(arena, study, &asked, false, &(input_files){0}).count > 0);
+    REQUIRE(
+        sweep_points(arena, study, &asked, &(preset){.name = "quick"}, &(input_files){0}).count >
+        0);
 }
 
 static size_t count_lines(const char *text)
