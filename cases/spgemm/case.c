@@ -1,5 +1,6 @@
 // The sparse product study: its parameters, metrics and variants.
 #include "baselines/baselines.h"
+#include "battery.h"
 #include "block/block.h"
 #include "esc/esc.h"
 #include "formats/market.h"
@@ -32,6 +33,9 @@ static const hx_metric metrics[] = {
     {"products", "multiplications of an entry of A by one of B", HX_SHOW_BY_POINT},
     {"nnz_c", "entries of C, counting those that cancel", HX_SHOW_BY_POINT},
     {"max_error", "largest error of an entry over its sum of |a*b|", HX_SHOW_LARGEST},
+    {"total_error",
+     "largest error of an entry over its exact value, for the matrices as they were read",
+     HX_SHOW_LARGEST},
     {"reproducible", "1 if repeated runs agreed bit for bit", HX_SHOW_SMALLEST},
     {"peak_bytes", "most device memory in use at once, with A, B and C", HX_SHOW_LARGEST},
     {"scratch_bytes", "the part of that beyond A, B and C: the workspace", HX_SHOW_NEVER},
@@ -130,4 +134,8 @@ const hx_case spgemm_case = {
     .input = &input,
     .validate = spgemm_validate,
     .prepare = spgemm_prepare,
+    .survey = spgemm_survey,
+    .battery = spgemm_battery,
+    .traits = spgemm_traits,
+    .supported_by_default = "type=f32,f64 op=aa,aat,ab",
 };

@@ -62,12 +62,12 @@ static bool is_unwritten(const piece *part, uint32_t i)
 }
 
 // In any order, fused or not, a sum of n products is within n roundoffs of its sum of magnitudes.
-// The reference adds n of its own and two in double, and each of the 2n operations may underflow.
+// The reference adds two in double, and each of the 2n operations may underflow.
 static inline double tolerance(const spgemm_problem *problem, uint32_t k)
 {
     const precision *type = precision_of(problem);
     const double n = problem->reference.terms[k];
-    const double relative = n * (type->roundoff + (double)(LDBL_EPSILON / 2)) + DBL_EPSILON;
+    const double relative = n * type->roundoff + DBL_EPSILON;
     return relative * problem->reference.magnitudes[k] + 2 * n * type->tiny;
 }
 
@@ -85,6 +85,18 @@ static bool is_rightly_not_finite(const spgemm_problem *problem, uint32_t k, dou
     return actual == expected || reach > precision_of(problem)->huge;
 }
 
+// Over the exact value, or over the sum of magnitudes where that is 0.
+static inline double total_error_of(const spgemm_reference *reference, uint32_t k, double actual)
+{
+    const long double exact = reference->exact[k];
+    const long double error = fabsl((long double)actual - exact);
+    if (!isfinite(error)) {
+        return (long double)actual == exact || (isnan(actual) && isnan(exact)) ? 0 : 1;
+    }
+    const long double scale = exact != 0 ? fabsl(exact) : (long double)reference->magnitudes[k];
+    return error > 0 ? fmin((double)(error / scale), DBL_MAX) : 0;
+}
+
 static uint32_t row_of(const host_csr *c, uint32_t k)
 {
     uint32_t row = 0;
@@ -94,11 +106,12 @@ static uint32_t row_of(const host_csr *c, uint32_t k)
     return row;
 }
 
-static HX_NORETURN void fail_at(const spgemm_problem *problem, const piece *part, uint32_t i)
+static HX_NORETURN void fail_at(const spgemm_checker *checker, const piece *part, uint32_t i)
 {
+    const spgemm_problem *problem = checker->problem;
     const host_csr *c = &problem->reference.c;
     const uint32_t k = part->first + i;
-    const uint32_t row = row_of(c, k);
+    const uint32_t row = checker->first_row + row_of(c, k);
     if (part->columns[i] == HX_POISON) {
         hx_fail("C, row %" PRIu32 ": expected column %" PRIu32 ", which was never written", row,
                 c->columns[k]);
@@ -106,7 +119,7 @@ static HX_NORETURN void fail_at(const spgemm_problem *problem, const piece *part
     if (part->columns[i] != c->columns[k]) {
         hx_fail("C, row %" PRIu32 ", entry %" PRIu32 ": expected column %" PRIu32
                 ", actual %" PRIu32,
-                row, k - c->starts[row], c->columns[k], part->columns[i]);
+                row, k - c->starts[row_of(c, k)], c->columns[k], part->columns[i]);
     }
     if (is_unwritten(part, i)) {
         hx_fail("C[%" PRIu32 ",%" PRIu32 "]: expected %.17g, which was never written", row,
@@ -125,9 +138,10 @@ static uint64_t check_piece(spgemm_checker *checker, const piece *part)
     const spgemm_reference *reference = &problem->reference;
     uint32_t first_wrong = UINT32_MAX;
     double max_error = 0;
+    double total_error = 0;
     uint64_t fingerprint = 0;
 #pragma omp parallel for if (part->count >= ENTRIES_FOR_THREADS) reduction(min : first_wrong)      \
-    reduction(max : max_error) reduction(+ : fingerprint)
+    reduction(max : max_error, total_error) reduction(+ : fingerprint)
     for (uint32_t i = 0; i < part->count; i++) {
         const uint32_t k = part->first + i;
         const double actual = value_at(part, i);
@@ -141,12 +155,14 @@ static uint64_t check_piece(spgemm_checker *checker, const piece *part)
         if ((!right || part->columns[i] != reference->c.columns[k]) && i < first_wrong) {
             first_wrong = i;
         }
+        total_error = fmax(total_error, total_error_of(reference, k, actual));
         fingerprint += hx_random(bits_at(part, i), k);
     }
     if (first_wrong != UINT32_MAX) {
-        fail_at(problem, part, first_wrong);
+        fail_at(checker, part, first_wrong);
     }
     checker->max_error = fmax(checker->max_error, max_error);
+    checker->total_error = fmax(checker->total_error, total_error);
     return fingerprint;
 }
 
@@ -174,17 +190,11 @@ static void conclude(spgemm_checker *checker, uint64_t fingerprint)
     checker->fingerprint = fingerprint;
 }
 
-void spgemm_check_device(spgemm_checker *checker, const device_csr *c)
+// Compares the entries of `c` from `offset` on with the reference, and returns their fingerprint.
+static uint64_t check_entries(spgemm_checker *checker, const device_csr *c, size_t offset)
 {
-    const host_csr *expected = &checker->problem->reference.c;
-    check_shape(expected, c->rows, c->cols);
-    hx_arena *scratch = hx_arena_new(checker->arena);
-    uint32_t *starts = hx_alloc(scratch, (size_t)c->rows + 1, sizeof *starts);
-    hx_buffer_read(c->starts, 0, starts, ((size_t)c->rows + 1) * sizeof *starts);
-    check_starts(expected, starts, c->nnz);
-    hx_arena_free(scratch);
-
-    const uint32_t capacity = c->nnz < PIECE_ENTRIES ? c->nnz : PIECE_ENTRIES;
+    const uint32_t nnz = checker->problem->reference.c.nnz;
+    const uint32_t capacity = nnz < PIECE_ENTRIES ? nnz : PIECE_ENTRIES;
     const size_t value_bytes = spgemm_value_bytes(checker->problem->f64);
     if (!checker->staging) {
         checker->staging = hx_alloc(checker->arena, capacity, sizeof(double) + sizeof(uint32_t));
@@ -193,14 +203,57 @@ void spgemm_check_device(spgemm_checker *checker, const device_csr *c)
     void *columns = values + capacity;
 
     uint64_t fingerprint = 0;
-    for (uint32_t first = 0; first < c->nnz; first += capacity) {
-        const uint32_t count = c->nnz - first < capacity ? c->nnz - first : capacity;
-        hx_buffer_read(c->columns, first * sizeof(uint32_t), columns, count * sizeof(uint32_t));
-        hx_buffer_read(c->values, first * value_bytes, values, count * value_bytes);
+    for (uint32_t first = 0; first < nnz; first += capacity) {
+        const uint32_t count = nnz - first < capacity ? nnz - first : capacity;
+        const size_t at = offset + first;
+        hx_buffer_read(c->columns, at * sizeof(uint32_t), columns, count * sizeof(uint32_t));
+        hx_buffer_read(c->values, at * value_bytes, values, count * value_bytes);
         const piece part = {first, count, columns, values, checker->problem->f64};
         fingerprint += check_piece(checker, &part);
     }
-    conclude(checker, fingerprint);
+    return fingerprint;
+}
+
+static const uint32_t *read_starts(hx_arena *arena, const device_csr *c, uint32_t first_row,
+                                   uint32_t rows)
+{
+    uint32_t *starts = hx_alloc(arena, (size_t)rows + 1, sizeof *starts);
+    hx_buffer_read(c->starts, first_row * sizeof *starts, starts,
+                   ((size_t)rows + 1) * sizeof *starts);
+    return starts;
+}
+
+void spgemm_check_device(spgemm_checker *checker, const device_csr *c)
+{
+    const host_csr *expected = &checker->problem->reference.c;
+    check_shape(expected, c->rows, c->cols);
+    hx_arena *scratch = hx_arena_new(checker->arena);
+    check_starts(expected, read_starts(scratch, c, 0, c->rows), c->nnz);
+    hx_arena_free(scratch);
+    conclude(checker, check_entries(checker, c, 0));
+}
+
+void spgemm_check_rows(hx_arena *arena, const spgemm_problem *problem, const device_csr *c,
+                       uint32_t first_row, uint32_t rows)
+{
+    hx_arena *scratch = hx_arena_new(arena);
+    host_csr a = *problem->a;
+    a.starts += first_row;
+    a.rows = rows;
+    const spgemm_problem part = {problem->f64, &a, problem->b,
+                                 spgemm_reference_product(scratch, "C", &a, problem->b)};
+    const uint32_t *expected = part.reference.c.starts;
+    const uint32_t *starts = read_starts(scratch, c, first_row, rows);
+    for (uint32_t row = 0; row < rows; row++) {
+        if (starts[row + 1] - starts[row] != expected[row + 1] - expected[row]) {
+            hx_fail("C, row %" PRIu32 ": expected %" PRIu32 " entries, actual %" PRIu32,
+                    first_row + row, expected[row + 1] - expected[row],
+                    starts[row + 1] - starts[row]);
+        }
+    }
+    check_entries(&(spgemm_checker){.arena = scratch, .problem = &part, .first_row = first_row}, c,
+                  starts[0]);
+    hx_arena_free(scratch);
 }
 
 void spgemm_check_host(spgemm_checker *checker, const host_csr *c)

@@ -99,13 +99,26 @@ static extent measure_uniform(const recipe *matrix)
     return (extent){matrix->first, matrix->first, matrix->first * matrix->last};
 }
 
+static int by_column(const void *left, const void *right)
+{
+    const uint32_t x = ((const matrix_entry *)left)->col;
+    const uint32_t y = ((const matrix_entry *)right)->col;
+    return (x > y) - (x < y);
+}
+
+// Sorting each row here spares the list a sort on one thread.
 static void fill_uniform(const recipe *matrix, entry_list *list)
 {
     const uint64_t stream = hx_random(matrix->seed, STREAM_STRUCTURE);
+    const size_t length = (size_t)matrix->last;
+    list->count = list->capacity = list->rows * length;
+    list->entries = hx_alloc(list->arena, list->count, sizeof *list->entries);
+#pragma omp parallel for if (list->count > 1U << 16)
     for (uint32_t row = 0; row < list->rows; row++) {
-        for (uint32_t i = 0; i < (uint32_t)matrix->last; i++) {
-            spgemm_entries_add(list, row, hx_random_below(stream, list->count, list->cols), 1);
+        for (size_t k = row * length; k < (row + 1) * length; k++) {
+            list->entries[k] = (matrix_entry){row, hx_random_below(stream, k, list->cols), 1};
         }
+        qsort(list->entries + row * length, length, sizeof *list->entries, by_column);
     }
 }
 

@@ -12,6 +12,7 @@ typedef struct host_csr {
     uint32_t *starts;  // rows + 1
     uint32_t *columns; // nnz
     double *values;    // nnz
+    double *unrounded; // what they were before they were rounded to float, or NULL
 } host_csr;
 
 typedef struct matrix_entry {
@@ -52,6 +53,12 @@ static inline const float *spgemm_float_values(hx_arena *arena, const host_csr *
         values[k] = (float)matrix->values[k];
     }
     return values;
+}
+
+// As the device takes them.
+static inline const void *spgemm_typed_values(hx_arena *arena, const host_csr *matrix, bool f64)
+{
+    return f64 ? (const void *)matrix->values : spgemm_float_values(arena, matrix);
 }
 
 #endif

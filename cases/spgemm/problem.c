@@ -1,41 +1,78 @@
 // Turns a point's parameters into the two factors and their reference product.
 #include "problem.h"
 
+#include "battery.h"
 #include "formats/market.h"
 #include "generate.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-static void round_to_float(host_csr *matrix)
+const hx_trait spgemm_traits[] = {
+    {"rows", "rows of A and of C"},
+    {"inner", "columns of A, and rows of B"},
+    {"cols", "columns of B and of C"},
+    {"longest_a", "the most entries in a row of A"},
+    {"longest_b", "the most entries in a row of B"},
+    {"longest_c", "the most entries in a row of C"},
+    {"row_products", "the most products in a row of C"},
+    {0},
+};
+
+static uint32_t longest_row(const host_csr *matrix)
 {
+    uint32_t longest = 0;
+    for (uint32_t row = 0; row < matrix->rows; row++) {
+        const uint32_t length = matrix->starts[row + 1] - matrix->starts[row];
+        longest = length > longest ? length : longest;
+    }
+    return longest;
+}
+
+static void give_traits(hx_point *point, const spgemm_problem *problem)
+{
+    hx_point_trait(point, "rows", problem->a->rows);
+    hx_point_trait(point, "inner", problem->a->cols);
+    hx_point_trait(point, "cols", problem->b->cols);
+    hx_point_trait(point, "longest_a", longest_row(problem->a));
+    hx_point_trait(point, "longest_b", longest_row(problem->b));
+    hx_point_trait(point, "longest_c", longest_row(&problem->reference.c));
+    hx_point_trait(point, "row_products", problem->reference.most_products);
+}
+
+static void round_to_float(hx_arena *arena, host_csr *matrix)
+{
+    if (matrix->unrounded) {
+        return;
+    }
+    matrix->unrounded = matrix->values;
+    matrix->values = hx_alloc(arena, matrix->nnz, sizeof *matrix->values);
     for (uint32_t k = 0; k < matrix->nnz; k++) {
-        const float rounded = (float)matrix->values[k];
-        if (isinf(rounded) && !isinf(matrix->values[k])) {
-            hx_skip("the value %g does not fit f32; use type=f64", matrix->values[k]);
+        const float rounded = (float)matrix->unrounded[k];
+        if (isinf(rounded) && !isinf(matrix->unrounded[k])) {
+            hx_skip("the value %g does not fit f32; use type=f64", matrix->unrounded[k]);
         }
         matrix->values[k] = (double)rounded;
     }
 }
 
 // The point's file number `index`, or its generated matrix if it has no files.
-static const host_csr *load_factor(const hx_point *point, size_t index)
+static host_csr *load_factor(const hx_point *point, size_t index)
 {
     hx_arena *arena = hx_point_arena(point);
     const char *path = hx_point_file(point, index);
     host_csr *matrix = hx_alloc(arena, 1, sizeof *matrix);
-    if (path) {
+    if (hx_point_hard(point)) {
+        *matrix = spgemm_hard_factor(point, index);
+    } else if (path) {
         *matrix = spgemm_market_load(arena, path);
     } else {
         *matrix = spgemm_generate(arena, hx_point_text(point, "matrix"), hx_point_seed(point));
     }
-    if (hx_point_is(point, "type", "f32")) {
-        round_to_float(matrix);
-    }
     return matrix;
 }
 
-static const host_csr *right_factor(const hx_point *point, const host_csr *a)
+static host_csr *right_factor(const hx_point *point, host_csr *a)
 {
     if (hx_point_is(point, "op", "aa")) {
         return a;
@@ -50,6 +87,9 @@ static const host_csr *right_factor(const hx_point *point, const host_csr *a)
 
 void spgemm_validate(const hx_point *point)
 {
+    if (hx_point_hard(point)) {
+        return;
+    }
     if (hx_point_is(point, "op", "ab") && !hx_point_file(point, 1)) {
         hx_reject("op=ab multiplies two files: give --input A.mtx --input B.mtx");
     }
@@ -60,16 +100,20 @@ void spgemm_validate(const hx_point *point)
 
 const void *spgemm_prepare(hx_point *point)
 {
-    const host_csr *a = load_factor(point, 0);
+    host_csr *a = load_factor(point, 0);
     if (hx_point_is(point, "op", "")) {
         hx_point_resolve(point, "op", "%s", a->rows == a->cols ? "aa" : "aat");
     }
-    const host_csr *b = right_factor(point, a);
+    host_csr *b = right_factor(point, a);
     if (a->cols != b->rows) {
         hx_reject("%s: the shapes do not match: %" PRIu32 " x %" PRIu32 " times %" PRIu32
                   " x %" PRIu32 "%s",
                   hx_point_text(point, "matrix"), a->rows, a->cols, b->rows, b->cols,
                   a == b ? "; op=aat multiplies a rectangle by its transpose" : "");
+    }
+    if (hx_point_is(point, "type", "f32")) {
+        round_to_float(hx_point_arena(point), a);
+        round_to_float(hx_point_arena(point), b);
     }
 
     spgemm_problem *problem = hx_alloc(hx_point_arena(point), 1, sizeof *problem);
@@ -80,5 +124,6 @@ const void *spgemm_prepare(hx_point *point)
         .reference =
             spgemm_reference_product(hx_point_arena(point), hx_point_text(point, "matrix"), a, b),
     };
+    give_traits(point, problem);
     return problem;
 }

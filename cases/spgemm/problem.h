@@ -4,12 +4,14 @@
 
 #include "matrix.h"
 
-// C = A * B summed in extended precision, with what each entry's tolerance is derived from.
+// C = A * B with one rounding an entry, with what each entry's tolerance is derived from.
 typedef struct spgemm_reference {
     host_csr c;
-    uint64_t products;  // multiplications of an entry of A by one of B
-    uint32_t *terms;    // for each entry of C: its number of products
-    double *magnitudes; // for each entry of C: the sum of |a * b| over its finite factors
+    uint64_t products;      // multiplications of an entry of A by one of B
+    uint32_t most_products; // in one row
+    uint32_t *terms;        // for each entry of C: its number of products
+    double *magnitudes;     // for each entry of C: the sum of |a * b| over its finite factors
+    long double *exact;     // for each entry of C: its value for the factors as they were read
 } spgemm_reference;
 
 // The `prepared` argument of a variant.
@@ -23,6 +25,9 @@ typedef struct spgemm_problem {
 // Uses every core. Rejects a product of more than SPGEMM_MAX_INDEX entries before allocating it.
 spgemm_reference spgemm_reference_product(hx_arena *arena, const char *name, const host_csr *a,
                                           const host_csr *b);
+
+// The facts about a product that a user's kernel can name in SUPPORTS.
+extern const hx_trait spgemm_traits[];
 
 // The case's `validate` and `prepare`.
 void spgemm_validate(const hx_point *point);

@@ -28,6 +28,7 @@ void spgemm_report_problem(hx_trial *trial, const spgemm_problem *problem)
 void spgemm_report_checks(hx_trial *trial, const spgemm_checker *checker)
 {
     hx_trial_metric(trial, "max_error", checker->max_error);
+    hx_trial_metric(trial, "total_error", checker->total_error);
     if (checker->checks > 1) {
         hx_trial_metric(trial, "reproducible", !checker->repeats_differ);
     }

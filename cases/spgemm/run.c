@@ -30,28 +30,21 @@ static void require_room(const hx_device *device, const spgemm_problem *problem)
     }
 }
 
-static hx_buffer *upload_values(hx_trial *trial, const host_csr *matrix, bool f64)
+static const device_csr *upload_matrix(hx_trial *trial, char name, const host_csr *matrix, bool f64)
 {
     hx_device *device = hx_trial_device(trial);
-    if (f64) {
-        return hx_buffer_from(device, matrix->values, matrix->nnz * sizeof(double));
-    }
-    hx_arena *scratch = hx_arena_new(hx_trial_arena(trial));
-    const float *values = spgemm_float_values(scratch, matrix);
-    hx_buffer *buffer = hx_buffer_from(device, values, matrix->nnz * sizeof *values);
-    hx_arena_free(scratch);
-    return buffer;
-}
-
-static const device_csr *upload_matrix(hx_trial *trial, const host_csr *matrix, bool f64)
-{
-    hx_device *device = hx_trial_device(trial);
-    device_csr *copy = hx_alloc(hx_trial_arena(trial), 1, sizeof *copy);
+    hx_arena *arena = hx_trial_arena(trial);
+    hx_arena *scratch = hx_arena_new(arena);
+    device_csr *copy = hx_alloc(arena, 1, sizeof *copy);
     *copy = (device_csr){.rows = matrix->rows, .cols = matrix->cols, .nnz = matrix->nnz};
-    copy->starts =
-        hx_buffer_from(device, matrix->starts, ((size_t)matrix->rows + 1) * sizeof(uint32_t));
-    copy->columns = hx_buffer_from(device, matrix->columns, matrix->nnz * sizeof(uint32_t));
-    copy->values = upload_values(trial, matrix, f64);
+    copy->starts = hx_buffer_input(device, hx_format(arena, "%c_starts", name), matrix->starts,
+                                   ((size_t)matrix->rows + 1) * sizeof(uint32_t));
+    copy->columns = hx_buffer_input(device, hx_format(arena, "%c_columns", name), matrix->columns,
+                                    matrix->nnz * sizeof(uint32_t));
+    copy->values = hx_buffer_input(device, hx_format(arena, "%c_values", name),
+                                   spgemm_typed_values(scratch, matrix, f64),
+                                   matrix->nnz * spgemm_value_bytes(f64));
+    hx_arena_free(scratch);
     return copy;
 }
 
@@ -62,11 +55,11 @@ device_factors spgemm_upload(hx_trial *trial, const spgemm_problem *problem)
         hx_skip("the device has no double precision; use type=f32");
     }
     require_room(device, problem);
-    const device_csr *a = upload_matrix(trial, problem->a, problem->f64);
+    const device_csr *a = upload_matrix(trial, 'a', problem->a, problem->f64);
     if (problem->b == problem->a) {
         return (device_factors){a, a};
     }
-    return (device_factors){a, upload_matrix(trial, problem->b, problem->f64)};
+    return (device_factors){a, upload_matrix(trial, 'b', problem->b, problem->f64)};
 }
 
 static void multiply(void *state)
@@ -98,6 +91,9 @@ void spgemm_measure_method(hx_trial *trial, const spgemm_problem *problem, devic
         .host_clock = true,
     };
     const double seconds = hx_trial_measure(trial, &work);
+    if (hx_point_hard(hx_trial_point(trial))) {
+        return;
+    }
     spgemm_save_device(trial, problem, &run.c);
     spgemm_report_checks(trial, &run.checker);
     const double floor_seconds =
@@ -113,5 +109,7 @@ void spgemm_run_method(hx_trial *trial, const void *prepared)
     const spgemm_method *method = hx_trial_variant(trial)->config;
     spgemm_report_problem(trial, problem);
     const device_factors factors = spgemm_upload(trial, problem);
-    spgemm_measure_method(trial, problem, factors, method, method->setup(trial, problem->f64));
+    void *state = method->setup(trial, problem->f64);
+    spgemm_measure_method(trial, problem, factors, method, state);
+    spgemm_check_other_values(trial, problem, factors, method, state);
 }

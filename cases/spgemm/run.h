@@ -22,6 +22,9 @@ device_factors spgemm_upload(hx_trial *trial, const spgemm_problem *problem);
 // Checks and times `method`, whose `setup` returned `state`, and reports all that follows below.
 void spgemm_measure_method(hx_trial *trial, const spgemm_problem *problem, device_factors factors,
                            const spgemm_method *method, void *state);
+// Overwrites the factors, so it comes last.
+void spgemm_check_other_values(hx_trial *trial, const spgemm_problem *problem,
+                               device_factors factors, const spgemm_method *method, void *state);
 
 // The metrics of the products checked so far.
 void spgemm_report_checks(hx_trial *trial, const spgemm_checker *checker);

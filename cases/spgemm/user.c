@@ -4,12 +4,15 @@
 #include <harness/primitives.h>
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 typedef struct user_method {
     hx_device *device;
     hx_user *user;
     hx_scan *scan;
     const spgemm_problem *problem;
+    bool
+        other_factors; // than the problem's: their product is within a row and a column of its size
 } user_method;
 
 // A wrong total must not size C: too large a one would pass for a lack of memory.
@@ -17,6 +20,12 @@ static void check_total(const user_method *self, const device_csr *c)
 {
     const host_csr *expected = &self->problem->reference.c;
     if (c->nnz == expected->nnz) {
+        return;
+    }
+    if (self->other_factors) {
+        if (llabs((long long)c->nnz - expected->nnz) > (long long)c->rows + c->cols) {
+            hx_fail("the counts add up to %" PRIu32 ", far from %" PRIu32, c->nnz, expected->nnz);
+        }
         return;
     }
     const uint32_t *starts = hx_buffer_fetch(c->starts);
@@ -68,71 +77,6 @@ static device_csr multiply(void *state, const device_csr *a, const device_csr *b
     return c;
 }
 
-// The product without A's last row, in buffers that have room for that row.
-typedef struct shorter {
-    user_method method;
-    spgemm_checker checker;
-    const host_csr *whole; // C with that row
-    device_csr a;
-    const device_csr *b;
-    device_csr c;
-} shorter;
-
-static hx_buffer *poisoned_scratch(hx_device *device, const size_t bytes)
-{
-    hx_buffer *buffer = hx_buffer_scratch(device, bytes);
-    hx_buffer_fill(buffer, 0, HX_POISON, bytes);
-    return buffer;
-}
-
-static void multiply_shorter(void *state)
-{
-    shorter *self = state;
-    const user_method *method = &self->method;
-    const uint32_t nnz = self->whole->nnz;
-    const size_t last_start = self->whole->rows * sizeof nnz;
-    device_csr *c = &self->c;
-    c->starts = poisoned_scratch(method->device, last_start + sizeof nnz);
-    c->columns = poisoned_scratch(method->device, nnz * sizeof(uint32_t));
-    c->values = poisoned_scratch(method->device, nnz * spgemm_value_bytes(method->problem->f64));
-    count_rows(method, &self->a, self->b, c);
-    hx_user_expect_unwritten("counts", c->starts, c->rows, sizeof(uint32_t));
-    scan_counts(method, c);
-    hx_buffer_write(c->starts, last_start, &nnz, sizeof nnz);
-    fill_rows(method, &self->a, self->b, c);
-}
-
-static void check_shorter(void *state)
-{
-    shorter *self = state;
-    if (self->c.nnz < self->whole->nnz) {
-        hx_user_expect_unwritten("c_columns", self->c.columns, self->c.nnz, sizeof(uint32_t));
-    }
-    spgemm_check_device(&self->checker, &self->c);
-}
-
-static void recheck(hx_trial *trial, const user_method *method, const device_factors factors)
-{
-    spgemm_problem problem = *method->problem;
-    host_csr *expected = &problem.reference.c;
-    const uint32_t rows = --expected->rows;
-    expected->nnz = expected->starts[rows];
-    shorter self = {
-        .method = *method,
-        .checker = {.arena = hx_trial_arena(trial), .problem = &problem},
-        .whole = &method->problem->reference.c,
-        .a = *factors.a,
-        .b = factors.b,
-        .c = {.rows = rows, .cols = expected->cols},
-    };
-    self.method.problem = &problem;
-    self.a.rows = rows;
-    self.a.nnz = problem.a->starts[rows];
-    hx_user_recheck(trial,
-                    &(hx_work){.state = &self, .run = multiply_shorter, .check = check_shorter},
-                    "rows = %" PRIu32, rows);
-}
-
 static void run(hx_trial *trial, const void *prepared)
 {
     static const spgemm_method method = {.multiply = multiply};
@@ -143,9 +87,8 @@ static void run(hx_trial *trial, const void *prepared)
     self.user = hx_user_load(trial, "VALUE=%s", problem->f64 ? "double" : "float");
     self.scan = hx_scan_new(hx_trial_arena(trial), self.device);
     spgemm_measure_method(trial, problem, factors, &method, &self);
-    if (hx_user_needs_recheck(factors.a->rows)) {
-        recheck(trial, &self, factors);
-    }
+    self.other_factors = true;
+    spgemm_check_other_values(trial, problem, factors, &method, &self);
 }
 
 static const hx_entry entries[] = {

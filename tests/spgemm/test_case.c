@@ -86,6 +86,62 @@ static void a_value_beyond_f32_is_a_skip(void **state)
     assert_string_equal(hx_table_text(hx_table_where(table, "type", "f64"), 0, "status"), "ok");
 }
 
+// Each is a row times a column.
+static void total_error_is_against_the_files_values(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *type;
+        const char *row[3];
+        const char *column[3];
+        double error;
+    } sums[] = {
+        {"f32", {"1", "2", "-3"}, {"1", "1", "1"}, 0},
+        // 123456792 - 123456784 for 9.12, with no rounding after the reading.
+        {"f32", {"123456789.12", "-123456780", "0"}, {"1", "1", "1"}, 1.12 / 9.12},
+        // Beyond what long double holds.
+        {"f64", {"1e40", "1", "-1e40"}, {"1", "1", "1"}, 1},
+        {"f64", {"0.1", "0", "0"}, {"3", "1", "1"}, 0x1p-55 / 0.3},
+        {"f32", {"1e-30", "0", "0"}, {"1e-30", "1", "1"}, 1},
+        {"f32", {"1e-50", "0", "0"}, {"1", "1", "1"}, 1},
+        {"f64", {"1e-200", "0", "0"}, {"1e-200", "1", "1"}, 1},
+        {"f32", {"1e30", "0", "0"}, {"1e30", "1", "1"}, 1},
+        {"f64", {"1e200", "1e200", "1"}, {"1e200", "-1e200", "1"}, 1},
+        {"f64", {"inf", "1", "1"}, {"1", "1", "1"}, 0},
+    };
+    for (size_t i = 0; i < HX_COUNT(sums); i++) {
+        const char *const *x = sums[i].row;
+        const char *const *y = sums[i].column;
+        const char *row =
+            hx_format(test_arena(), "%s1 3 3\n1 1 %s\n1 2 %s\n1 3 %s\n", BANNER, x[0], x[1], x[2]);
+        const char *column =
+            hx_format(test_arena(), "%s3 1 3\n1 1 %s\n2 1 %s\n3 1 %s\n", BANNER, y[0], y[1], y[2]);
+        const test_run run =
+            test_cases("spgemm --variant esc-basic --max-error 1e-6 --set op=ab --set type=%s "
+                       "--input '%s' --input '%s'",
+                       sums[i].type, test_file("row.mtx", row), test_file("column.mtx", column));
+        assert_products_right(&run, 1);
+        const double error = hx_table_number(test_table(&run, "spgemm.csv"), 0, "total_error");
+        assert_true(fabs(error - sums[i].error) <= 1e-3 * sums[i].error);
+        assert_int_equal(strstr(run.out, "Use esc-basic") != NULL, sums[i].error <= 1e-6);
+    }
+}
+
+static void the_survey_takes_each_family_in_turn(void **state)
+{
+    (void)state;
+    const test_run run = test_cases("spgemm --variant esc-basic --preset survey");
+    assert_products_right(&run, 28);
+    const hx_table *table = test_table(&run, "spgemm.csv");
+    const double least = test_device_is_gpu() ? 1e6 : 1e4;
+    for (size_t row = 0; row < 28; row++) {
+        assert_memory_equal(hx_table_text(table, row, "matrix"),
+                            hx_table_text(table, row % 7, "matrix"), 3);
+        const double products = hx_table_number(table, row, "products");
+        assert_true(products > 0.8 * least && products < 310 * least);
+    }
+}
+
 // PoCL takes its memory limit, in GiB, from the environment, and allows a quarter in one buffer.
 static void a_product_that_does_not_fit_is_a_skip(void **state)
 {
@@ -170,6 +226,8 @@ int main(void)
         cmocka_unit_test(two_files_are_multiplied_in_their_order),
         cmocka_unit_test(bad_arguments_exit_2),
         cmocka_unit_test(a_value_beyond_f32_is_a_skip),
+        cmocka_unit_test(total_error_is_against_the_files_values),
+        cmocka_unit_test(the_survey_takes_each_family_in_turn),
         cmocka_unit_test(a_product_that_does_not_fit_is_a_skip),
         cmocka_unit_test(memory_and_phases_add_up),
         cmocka_unit_test(the_figures_take_odd_names_and_an_empty_product),

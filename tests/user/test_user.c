@@ -243,15 +243,11 @@ static void a_full_last_group_hides_no_fault(void **state)
     const char *const rng = "--set n=4096 --set threads=256 --set generator=philox --set seed=1 "
                             "--set range=2..7 --set seeding=subsequence";
     const char *const list = "--set n=1024 --set lists=4";
-    const char *const spgemm = "--set matrix=stencil5_32";
     const char *const faults[][6] = {
         {"list", "node < n;", "node < 1024;", list, "n = 1023", "next[1023] was written"},
         {"list", "n + EACH . GROUP_SIZE - 1", "n", list, "n = 1023", "never reached"},
         {"rng", "t >= threads", "false", rng, "n = 1020 and threads = 255", "out[1020] was"},
         {"rng", "i < n; i", "false; i", rng, "n = 1912 and threads = 255", "never written"},
-        {"spgemm", "row >= rows", "false", spgemm, "rows = 1023", "counts[1023] was written"},
-        {"spgemm", "row >= rows", "row >= rows \\&\\& __LINE__ < 50", spgemm, "rows = 1023",
-         "c_columns["},
     };
     for (size_t i = 0; i < HX_COUNT(faults); i++) {
         const char *const *fault = faults[i];

@@ -16,13 +16,13 @@ typedef struct block_run {
     spgemm_checker checker;
 } block_run;
 
-static hx_buffer *lasting_copy(hx_device *device, hx_buffer *scratch)
+static hx_buffer *lasting_copy(hx_device *device, const char *name, hx_buffer *scratch)
 {
     if (scratch == NULL) {
         return NULL;
     }
-    hx_buffer *copy = hx_buffer_new(device, hx_buffer_bytes(scratch));
-    hx_buffer_copy(copy, 0, scratch, 0, hx_buffer_bytes(scratch));
+    hx_buffer *copy =
+        hx_buffer_input(device, name, hx_buffer_fetch(scratch), hx_buffer_bytes(scratch));
     hx_buffer_release(scratch);
     return copy;
 }
@@ -33,10 +33,10 @@ static const device_bsr *convert_factor(hx_arena *arena, const block_run *run,
 {
     device_bsr *bsr = hx_alloc(arena, 1, sizeof *bsr);
     *bsr = spgemm_bsr_from_csr(run->converter, matrix);
-    bsr->blocks.starts = lasting_copy(run->device, bsr->blocks.starts);
-    bsr->blocks.columns = lasting_copy(run->device, bsr->blocks.columns);
-    bsr->blocks.values = lasting_copy(run->device, bsr->blocks.values);
-    bsr->masks = lasting_copy(run->device, bsr->masks);
+    bsr->blocks.starts = lasting_copy(run->device, "the blocks' starts", bsr->blocks.starts);
+    bsr->blocks.columns = lasting_copy(run->device, "the blocks' columns", bsr->blocks.columns);
+    bsr->blocks.values = lasting_copy(run->device, "the blocks' values", bsr->blocks.values);
+    bsr->masks = lasting_copy(run->device, "the blocks' masks", bsr->masks);
     return bsr;
 }
 
@@ -46,18 +46,20 @@ static void multiply_blocks(void *state)
     run->blocks = spgemm_bsr_multiply(run->multiplier, &run->a->blocks, &run->b->blocks);
 }
 
+static device_csr convert_and_multiply(void *state, const device_csr *left, const device_csr *right)
+{
+    const block_run *run = state;
+    const device_bsr a = spgemm_bsr_from_csr(run->converter, left);
+    const device_bsr own = right == left ? a : spgemm_bsr_from_csr(run->converter, right);
+    const device_bsr *b = right == left ? &a : &own;
+    const device_csr c = spgemm_bsr_multiply(run->multiplier, &a.blocks, &b->blocks);
+    return spgemm_bsr_product_to_csr(run->converter, &c, &a, b);
+}
+
 static void multiply_scalars(void *state)
 {
     block_run *run = state;
-    const device_bsr a = spgemm_bsr_from_csr(run->converter, run->scalar.a);
-    device_bsr b;
-    const device_bsr *right = &a;
-    if (run->scalar.b != run->scalar.a) {
-        b = spgemm_bsr_from_csr(run->converter, run->scalar.b);
-        right = &b;
-    }
-    run->blocks = spgemm_bsr_multiply(run->multiplier, &a.blocks, &right->blocks);
-    run->product = spgemm_bsr_product_to_csr(run->converter, &run->blocks, &a, right);
+    run->product = convert_and_multiply(run, run->scalar.a, run->scalar.b);
 }
 
 static void check_scalars(void *state)
@@ -136,4 +138,6 @@ void spgemm_block_run(hx_trial *trial, const void *prepared)
     };
     hx_trial_metric(trial, "csr_to_csr_s", hx_trial_time(trial, &with_conversions));
     spgemm_report_checks(trial, &run.checker);
+    spgemm_check_other_values(trial, problem, run.scalar,
+                              &(spgemm_method){.multiply = convert_and_multiply}, &run);
 }
