@@ -2,7 +2,7 @@ main_source = files('cli/main.c')
 driver_sources += files(
   'base/case_files.c', 'base/child.c', 'base/count.c', 'base/document.c', 'base/feed.c',
   'base/file.c', 'base/grid.c', 'base/host.c', 'base/install.c', 'base/lookup.c', 'base/map.c',
-  'base/members.c', 'base/text.c', 'base/uncaught.c', 'base/unpack.c',
+  'base/members.c', 'base/quantile.c', 'base/text.c', 'base/uncaught.c', 'base/unpack.c',
   'checked/buffer.c', 'checked/checksum.c', 'checked/device.c', 'checked/library.c',
   'checked/sources.c', 'checked/timer.c',
 )

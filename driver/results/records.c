@@ -3,9 +3,12 @@
 
 #include "driver/base/host.h"
 
+#include <harness/file.h>
+
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -136,4 +139,9 @@ void record_file_append(record_file *file, const builder *records)
                 whole ? "the rows before are kept" : "its last line is cut off");
     }
     file->whole_bytes += (off_t)records->length;
+}
+
+const char *record_number(hx_arena *arena, const double value)
+{
+    return isfinite(value) ? hx_format(arena, "%s", hx_text_from_number(value).text) : "";
 }

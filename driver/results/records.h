@@ -11,6 +11,8 @@
 void record_add(builder *to, const strings *cells);
 // The text as it reads back from a record.
 char *record_clean(hx_arena *arena, const char *text);
+// The cell for a number, which is empty unless it is finite.
+const char *record_number(hx_arena *arena, double value);
 // Undoes the apostrophe.
 const char *record_unguard(const char *cell);
 

@@ -140,8 +140,7 @@ static void add_speedup(hx_arena *arena, const case_rows *rows, const slot *row,
     const slot *baseline = isnan(rate) ? NULL : find_baseline(rows, row);
     const double ratio = baseline ? rate / rows->outcomes[baseline - slots].rate : (double)NAN;
     strings_add(arena, cells, baseline ? baseline->variant->name : "");
-    strings_add(arena, cells,
-                isfinite(ratio) ? hx_format(arena, "%s", hx_text_from_number(ratio).text) : "");
+    strings_add(arena, cells, record_number(arena, ratio));
 }
 
 static void write_samples(hx_arena *arena, const case_rows *rows, const slot *row,

@@ -4,9 +4,9 @@
 #include "bench.h"
 #include "core/error.h"
 #include "driver/base/host.h"
+#include "driver/base/quantile.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum {
     PILOT_SAMPLES = 3
@@ -102,21 +102,11 @@ timing timing_collect(const timing_rules *rules, const hx_work *work)
     return count > PILOT_SAMPLES + 1 ? timing_round(rules, work, count) : pilot;
 }
 
-static int compare_seconds(const void *left, const void *right)
-{
-    const double a = *(const double *)left;
-    const double b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 double timing_quantile(const timing *samples, const double fraction)
 {
     timing sorted = *samples;
-    qsort(sorted.seconds, sorted.count, sizeof *sorted.seconds, compare_seconds);
-    const double position = fraction * (double)(sorted.count - 1);
-    const double below = sorted.seconds[(size_t)floor(position)];
-    const double above = sorted.seconds[(size_t)ceil(position)];
-    return below + (above - below) * (position - floor(position));
+    sort_numbers(sorted.seconds, sorted.count);
+    return quantile(sorted.seconds, sorted.count, fraction);
 }
 
 const char *timing_flags(hx_arena *arena, const timing *samples, const double launch_seconds)

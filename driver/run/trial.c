@@ -6,6 +6,7 @@
 #include "driver/checked/device.h"
 #include "driver/plan/catalog.h"
 #include "driver/plan/point.h"
+#include "driver/results/records.h"
 #include "message.h"
 
 #include <errno.h>
@@ -32,11 +33,6 @@ hx_arena *hx_trial_arena(const hx_trial *trial)
     return trial->arena;
 }
 
-static const char *number_cell(hx_arena *arena, const double value)
-{
-    return isfinite(value) ? hx_format(arena, "%s", hx_text_from_number(value).text) : "";
-}
-
 void hx_trial_metric_text(hx_trial *trial, const char *name, const char *text)
 {
     const hx_case *study = trial->point->study;
@@ -51,7 +47,7 @@ void hx_trial_metric_text(hx_trial *trial, const char *name, const char *text)
 
 void hx_trial_metric(hx_trial *trial, const char *name, const double value)
 {
-    hx_trial_metric_text(trial, name, number_cell(trial->arena, value));
+    hx_trial_metric_text(trial, name, record_number(trial->arena, value));
 }
 
 void hx_trial_note(hx_trial *trial, const char *format, ...)
@@ -92,7 +88,7 @@ void hx_trial_series(hx_trial *trial, const char *name, const hx_cell *cells, co
     strings_add(arena, &fields, name);
     for (size_t i = 0; i < count; i++) {
         strings_add(arena, &fields,
-                    cells[i].text ? cells[i].text : number_cell(arena, cells[i].number));
+                    cells[i].text ? cells[i].text : record_number(arena, cells[i].number));
     }
     if (!hx_point_hard(trial->point)) {
         message_send(trial->pipe, MESSAGE_SERIES, &fields);
@@ -155,17 +151,17 @@ static void fill_timed_fields(hx_arena *arena, const hx_trial *trial, const char
     const timing *samples = &trial->samples;
     strings each = {0};
     for (size_t i = 0; i < samples->count; i++) {
-        strings_add(arena, &each, number_cell(arena, samples->seconds[i]));
+        strings_add(arena, &each, record_number(arena, samples->seconds[i]));
     }
     const double median = timing_quantile(samples, 0.5);
     fields[ROW_STATUS] = trial->inexact ? "inexact" : "ok";
     fields[ROW_DETAIL] = strings_join(arena, &trial->notes, "; ");
-    fields[ROW_TIME] = number_cell(arena, median);
-    fields[ROW_TIME_Q1] = number_cell(arena, timing_quantile(samples, 0.25));
-    fields[ROW_TIME_Q3] = number_cell(arena, timing_quantile(samples, 0.75));
-    fields[ROW_SAMPLE_COUNT] = number_cell(arena, (double)samples->count);
-    fields[ROW_SETUP] = number_cell(arena, trial->setup_seconds);
-    fields[ROW_RATE] = number_cell(arena, trial->items / median);
+    fields[ROW_TIME] = record_number(arena, median);
+    fields[ROW_TIME_Q1] = record_number(arena, timing_quantile(samples, 0.25));
+    fields[ROW_TIME_Q3] = record_number(arena, timing_quantile(samples, 0.75));
+    fields[ROW_SAMPLE_COUNT] = record_number(arena, (double)samples->count);
+    fields[ROW_SETUP] = record_number(arena, trial->setup_seconds);
+    fields[ROW_RATE] = record_number(arena, trial->items / median);
     fields[ROW_FLAGS] = timing_flags(arena, samples,
                                      trial->host_clock ? trial->limits.host_launch_seconds
                                                        : trial->limits.launch_seconds);

@@ -23,11 +23,6 @@ typedef struct device_records {
     const hx_table *rows;
 } device_records;
 
-static const char *number_cell(hx_arena *arena, const double value)
-{
-    return isfinite(value) ? hx_format(arena, "%s", hx_text_from_number(value).text) : "";
-}
-
 static void add_record(const device_records *out, const advice_row *row)
 {
     const char *cells[] = {out->case_name,
@@ -35,8 +30,8 @@ static void add_record(const device_records *out, const advice_row *row)
                            hx_table_text(out->rows, 0, "device"),
                            row->point,
                            row->variant,
-                           number_cell(out->arena, row->error),
-                           number_cell(out->arena, row->lead),
+                           record_number(out->arena, row->error),
+                           record_number(out->arena, row->lead),
                            row->reason};
     record_add(out->to, &(strings){cells, HX_COUNT(cells)});
 }

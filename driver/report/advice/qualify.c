@@ -106,7 +106,7 @@ static variant_facts gather_facts(const assessment *all, const item_group *rows)
     found.users = !is_cases_own(all->study, found.name);
     if (found.users) {
         found.file = first_text(all, rows, USER_FILE_COLUMN);
-        found.unproven = first_text(all, rows, "unproven");
+        found.unproven = first_text(all, rows, USER_DOUBT_COLUMN);
     }
     for (size_t i = 0; i < rows->count; i++) {
         found.faults += all->verdicts[rows->members[i]].obstacle == OBSTACLE_WENT_WRONG;

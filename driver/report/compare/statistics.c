@@ -1,8 +1,9 @@
 // Robust estimates. docs/compare.md gives the reasons for them.
 #include "statistics.h"
 
+#include "driver/base/quantile.h"
+
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -22,25 +23,11 @@ static const double median_penalty = 1.253;
 static const double nearest_quarter = 0.4506;
 static const double core_efficiency = 0.6;
 
-static int compare_doubles(const void *left, const void *right)
-{
-    const double a = *(const double *)left;
-    const double b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
-static double quantile(const double *sorted, const size_t count, const double fraction)
-{
-    const double position = fraction * (double)(count - 1);
-    const double below = sorted[(size_t)floor(position)];
-    return below + (sorted[(size_t)ceil(position)] - below) * (position - floor(position));
-}
-
 estimate estimate_time(hx_arena *arena, const double *samples, const size_t count)
 {
     double *sorted =
         memcpy(hx_alloc(arena, count, sizeof *sorted), samples, count * sizeof *sorted);
-    qsort(sorted, count, sizeof *sorted, compare_doubles);
+    sort_numbers(sorted, count);
     const double median = quantile(sorted, count, 0.5);
     estimate made = {median, (double)INFINITY, sorted[0], 0, count};
     if (count < 2 || median <= 0) {
@@ -58,7 +45,7 @@ estimate estimate_time(hx_arena *arena, const double *samples, const size_t coun
 
 double median_of(double *values, const size_t count)
 {
-    qsort(values, count, sizeof *values, compare_doubles);
+    sort_numbers(values, count);
     return quantile(values, count, 0.5);
 }
 
@@ -77,7 +64,7 @@ static size_t pairs_within(const double *sorted, const size_t count, const doubl
 // By bisection, since thousands of rows have too many distances to list.
 double core_deviation(double *values, const size_t count)
 {
-    qsort(values, count, sizeof *values, compare_doubles);
+    sort_numbers(values, count);
     const size_t quarter = (count * (count - 1) / 2 + 3) / 4;
     double low = 0;
     double high = values[count - 1] - values[0];

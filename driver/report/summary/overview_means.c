@@ -2,10 +2,10 @@
 // variants have.
 #include "overview.h"
 
+#include "driver/base/quantile.h"
 #include "driver/report/common_points.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 // A tier of common_points in the overview's terms.
@@ -83,12 +83,6 @@ typedef struct spread {
     size_t greatest_row;
 } spread;
 
-static int by_value(const void *left, const void *right)
-{
-    return (*(const double *)left > *(const double *)right) -
-           (*(const double *)left < *(const double *)right);
-}
-
 static spread spread_of(const overview *from, const item_group *rows, const char *column)
 {
     spread own = {hx_alloc(from->arena, rows->count, sizeof *own.logarithms), .count = rows->count};
@@ -106,7 +100,7 @@ static spread spread_of(const overview *from, const item_group *rows, const char
         least = fmin(least, value);
         greatest = fmax(greatest, value);
     }
-    qsort(own.logarithms, own.count, sizeof *own.logarithms, by_value);
+    sort_numbers(own.logarithms, own.count);
     own.mean = own.count ? exp(sum / (double)own.count) : (double)NAN;
     return own;
 }
@@ -119,17 +113,6 @@ static const spread *spreads_of(const overview *from, const cohort *ranked, cons
         all[v] = spread_of(from, &ranked->rows[v], column);
     }
     return all;
-}
-
-// From 0, the least, to 4, the greatest. This is gnuplot's rule, so that the figures agree.
-static double quartile(const spread *values, const size_t which)
-{
-    if (values->count == 0) {
-        return (double)NAN;
-    }
-    const size_t above = which < 4 ? which * values->count / 4 : values->count - 1;
-    const size_t below = which > 0 ? (which * values->count - 1) / 4 : 0;
-    return exp((values->logarithms[below] + values->logarithms[above]) / 2);
 }
 
 static const char *mean_title(const overview *from, const cohort *ranked, const char *subject)
@@ -164,7 +147,11 @@ static void add_quartiles(const overview *from, grid *to, const cohort *ranked)
     for (size_t which = 0; which < HX_COUNT(quartiles); which++) {
         grid_line(to, quartiles[which]);
         for (size_t v = 0; v < from->variant_count; v++) {
-            grid_cell(to, overview_number(from->arena, quartile(&speedups[v], which)));
+            const spread *own = &speedups[v];
+            grid_cell(to, own->count
+                              ? overview_number(from->arena,
+                                                exp(quartile(own->logarithms, own->count, which)))
+                              : "");
         }
     }
     grid_line(to, "  faster at");

@@ -1,13 +1,13 @@
 // Reduces the matching rows of a file to one number.
 #include "query.h"
 
+#include "driver/base/quantile.h"
 #include "driver/results/records.h"
 
 #include <harness/file.h>
 
 #include <fnmatch.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -62,20 +62,6 @@ strings query_variants(hx_arena *arena, const query *asked)
     return names;
 }
 
-static int by_size(const void *left, const void *right)
-{
-    return (*(const double *)left > *(const double *)right) -
-           (*(const double *)left < *(const double *)right);
-}
-
-// From 0, the least, to 4, the greatest. Between two values it is their mean.
-static double quartile(const double *sorted, const size_t count, const size_t which)
-{
-    const size_t above = which < 4 ? which * count / 4 : count - 1;
-    const size_t below = which > 0 ? (which * count - 1) / 4 : 0;
-    return above == below ? sorted[above] : (sorted[below] + sorted[above]) / 2;
-}
-
 double query_take(const char *take, double *values, const size_t given)
 {
     size_t count = 0;
@@ -91,7 +77,7 @@ double query_take(const char *take, double *values, const size_t given)
     if (count == 0) {
         return (double)NAN;
     }
-    qsort(values, count, sizeof *values, by_size);
+    sort_numbers(values, count);
     static const char *const quartiles[] = {"min", "q1", "median", "q3", "max"};
     for (size_t which = 0; which < HX_COUNT(quartiles); which++) {
         if (strcmp(take, quartiles[which]) == 0) {
