@@ -111,6 +111,12 @@ configure_file(input: 'install/harness.pc.in', output: 'harness.pc', configurati
   'VERSION': meson.project_version(),
 })
 
+configure_file(input: 'install/harness-kernels.pc.in', output: 'harness-kernels.pc', configuration: {
+  'LIBRARY': 'library',
+  'INCLUDE': to_source.replace(' ', '\\ ') + '/library/include',
+  'VERSION': meson.project_version(),
+})
+
 # The test programs stand beside the modules, like the program itself.
 foreach suite : tests + test_tools
   is_test = suite in tests

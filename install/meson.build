@@ -23,6 +23,19 @@ configure_file(input: 'harness.pc.in', output: 'harness.pc', install_dir: pkg_co
   'VERSION': meson.project_version(),
 })
 
+configure_file(input: 'harness-kernels.pc.in', output: 'harness-kernels.pc',
+               install_dir: pkg_config_dir, configuration: {
+  'LIBRARY': '..',
+  'INCLUDE': routes['PKG_CONFIG_TO_INCLUDE'].replace(' ', '\\ '),
+  'VERSION': meson.project_version(),
+})
+foreach name : ['harness-kernels-config.cmake', 'harness-kernels-config-version.cmake']
+  configure_file(input: name + '.in', output: name, format: 'cmake@',
+                 install_dir: get_option('libdir') / 'cmake/harness-kernels', configuration: {
+    'INCLUDE': routes['PKG_CONFIG_TO_INCLUDE'], 'VERSION': meson.project_version(),
+  })
+endforeach
+
 install_data(root / 'README.md', root / 'LICENSE', install_dir: doc_dir)
 install_subdir(root / 'docs', install_dir: doc_dir, exclude_directories: 'tables')
 install_symlink('examples', pointing_to: '../../harness/examples', install_dir: doc_dir)

@@ -33,7 +33,7 @@ static void mistakes_are_refused_before_anything_is_written(void **state)
         {"interp --set dataset=1", "has only data set 0"},
         {"all --input results/recorded/h100/run.csv --variant cxsparse", "--variant leaves out"},
         {"all --load LICENSE", "--load: "},
-        {"all --load \"$BUILD/libharness-kernels.so\"", "does not export hx_loaded_case"},
+        {"all --load \"$BUILD/library/libharness-kernels.so\"", "does not export hx_loaded_case"},
         {"scatter -D TILE=4", "--kernel"},
         {"scatter --max-error -1", "--max-error -1: needs a number from 0"},
         {"scatter --max-error nan", "--max-error nan: needs"},

@@ -46,7 +46,7 @@ static void the_modules_are_this_builds_but_for_the_tests(void **state)
     // Installing rewrites a module's search path, which must lead to the same libraries.
     const test_run lost = test_shell(
         "found() { ldd \"$1\" | awk '/=>/ { print $3 }' | xargs -r realpath -m; }\n"
-        "find \"$PREFIX\" -name '*.so' | while read -r module; do\n"
+        "find \"$PREFIX\" -name 'harness-*.so' | while read -r module; do\n"
         "  test \"$(found \"$module\")\" = \"$(found \"$BUILD/${module##*/}\")\" || echo $module\n"
         "done");
     assert_string_equal(lost.out, "");
