@@ -2,7 +2,6 @@ case_sources += files(
   'battery.c',
   'case.c',
   'check.c',
-  'csv.c',
   'input.c',
   'measure.c',
   'problem.c',
@@ -10,6 +9,9 @@ case_sources += files(
   'remark.c',
   'user_kernel.c',
   'variants.c',
+  'formats/csv.c',
+  'formats/items.c',
+  'formats/numpy.c',
 )
 
 nvcc_modules += [{'name': 'scatter-cub', 'source': files('baselines/cub.cu')}]

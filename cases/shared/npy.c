@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 #define MAGIC "\x93NUMPY"
 #define MAGIC_BYTES (sizeof MAGIC - 1)
@@ -17,6 +18,7 @@ typedef struct parser {
     const hx_file *file;
     const char *at;
     const char *end;
+    bool word; // the array must be text, and not numbers
 } parser;
 
 // The next character that is not a space, or NUL at the end.
@@ -65,6 +67,16 @@ static bool is_supported(char kind, const char *size)
     return kind != '\0' && strchr("fiub", kind) && strlen(size) == 1 && strchr(sizes, size[0]);
 }
 
+static void take_word_type(const parser *p, const char *type, shared_npy *array)
+{
+    int64_t letters = 0;
+    if ((type[0] != 'S' && type[0] != 'U') || hx_text_integer(type + 1, &letters) != HX_PARSED ||
+        letters < 1 || letters > WORD_BYTES) {
+        hx_file_reject(p->file, "expected a word, but the element type is '%s'", type);
+    }
+    array->element_bytes = (uint32_t)letters * (type[0] == 'U' ? 4 : 1);
+}
+
 static void parse_type(parser *p, shared_npy *array)
 {
     if (next(p) == '[') {
@@ -73,6 +85,10 @@ static void parse_type(parser *p, shared_npy *array)
     char word[WORD_BYTES] = "";
     parse_string(p, word);
     const char *type = word[0] != '\0' && strchr("<>|=", word[0]) ? word + 1 : word;
+    if (p->word) {
+        take_word_type(p, type, array);
+        return;
+    }
     if (type[0] == 'O') {
         hx_file_reject(p->file, "the array holds pickled objects; save a plain array of numbers");
     }
@@ -182,7 +198,7 @@ static uint64_t load(const unsigned char *bytes, size_t count, bool little_endia
     return word;
 }
 
-bool shared_npy_peek(hx_file *file, shared_npy *array)
+static bool peek(hx_file *file, shared_npy *array, bool word)
 {
     size_t available = 0;
     const char *text = hx_file_peek(file, &available);
@@ -204,8 +220,13 @@ bool shared_npy_peek(hx_file *file, shared_npy *array)
     }
     // Only padding can lie beyond the peeked bytes: a plain array's dictionary is short.
     const size_t end = array->header_bytes < available ? array->header_bytes : available;
-    parse_dictionary(&(parser){.file = file, .at = text + start, .end = text + end}, array);
+    parse_dictionary(&(parser){file, text + start, text + end, word}, array);
     return true;
+}
+
+bool shared_npy_peek(hx_file *file, shared_npy *array)
+{
+    return peek(file, array, false);
 }
 
 // The block doubles as bytes arrive, so a false size costs no more memory than the file holds.
@@ -226,10 +247,10 @@ static unsigned char *read_part(hx_arena *arena, hx_file *file, size_t bytes, co
     return block;
 }
 
-shared_npy shared_npy_read(hx_arena *arena, hx_file *file)
+static shared_npy read_array(hx_arena *arena, hx_file *file, bool word)
 {
     shared_npy array;
-    if (!shared_npy_peek(file, &array)) {
+    if (!peek(file, &array, word)) {
         hx_file_reject(file, "not an npy file: it does not start with NumPy's magic string");
     }
     read_part(arena, file, array.header_bytes, "header");
@@ -239,6 +260,45 @@ shared_npy shared_npy_read(hx_arena *arena, hx_file *file)
         hx_file_reject(file, "there are bytes after the array; save one array to a file");
     }
     return array;
+}
+
+shared_npy shared_npy_read(hx_arena *arena, hx_file *file)
+{
+    return read_array(arena, file, false);
+}
+
+const char *shared_npy_read_word(hx_arena *arena, hx_file *file)
+{
+    const shared_npy array = read_array(arena, file, true);
+    char *word = hx_alloc(arena, (size_t)array.element_bytes + 1, 1);
+    for (size_t i = 0, length = 0; array.count == 1 && i < array.element_bytes; i++) {
+        if (isprint(array.data[i])) { // leaves out the zeros of UTF-32, in either byte order
+            word[length++] = (char)array.data[i];
+        }
+    }
+    return word;
+}
+
+size_t shared_npz_find(const hx_file *archive, const char *name)
+{
+    size_t index = 0;
+    for (; index < hx_file_members(archive); index++) {
+        const char *member = basename(hx_file_member_path(archive, index));
+        if (strncasecmp(member, name, strlen(name)) == 0 &&
+            strcasecmp(member + strlen(name), ".npy") == 0) {
+            return index;
+        }
+    }
+    return SHARED_NPZ_NONE;
+}
+
+const char *shared_npy_shape(hx_arena *arena, const shared_npy *array)
+{
+    const char *text = "";
+    for (uint32_t axis = 0; axis < array->dimensions; axis++) {
+        text = hx_format(arena, "%s%s%" PRIu64, text, axis ? ", " : "", array->shape[axis]);
+    }
+    return hx_format(arena, "(%s%s)", text, array->dimensions == 1 ? "," : "");
 }
 
 static double from_half(uint64_t bits)

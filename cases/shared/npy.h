@@ -6,6 +6,7 @@
 
 #define SHARED_NPY_MAX_DIMENSIONS 8U
 #define SHARED_NPY_MAX_ELEMENTS (UINT64_C(1) << 33)
+#define SHARED_NPZ_NONE SIZE_MAX
 
 typedef struct shared_npy {
     uint32_t dimensions;
@@ -24,6 +25,12 @@ typedef struct shared_npy {
 bool shared_npy_peek(hx_file *file, shared_npy *array);
 // Reads the whole array, or rejects the file.
 shared_npy shared_npy_read(hx_arena *arena, hx_file *file);
+// Reads an array that is one short string of ASCII.
+const char *shared_npy_read_word(hx_arena *arena, hx_file *file);
+// The member of an npz file that holds the array `name`, or SHARED_NPZ_NONE.
+size_t shared_npz_find(const hx_file *archive, const char *name);
+// As Python prints it.
+const char *shared_npy_shape(hx_arena *arena, const shared_npy *array);
 // Element `index`, counted with the last axis varying fastest whatever the order in the file.
 // It may be called from many threads.
 double shared_npy_element(const shared_npy *array, uint64_t index);

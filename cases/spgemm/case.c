@@ -3,7 +3,7 @@
 #include "battery.h"
 #include "block/block.h"
 #include "esc/esc.h"
-#include "formats/market.h"
+#include "formats/file.h"
 #include "run.h"
 
 static const hx_parameter parameters[] = {
@@ -111,11 +111,11 @@ static size_t files_per_point(const hx_point *point)
 }
 
 static const hx_input input = {
-    .formats = "Matrix Market",
+    .formats = "Matrix Market, npz from SciPy, and edge lists",
     .parameter = "matrix",
     .sweep = "op=",
-    .recognises = spgemm_market_recognises,
-    .inspect = spgemm_market_inspect,
+    .recognises = spgemm_file_recognises,
+    .inspect = spgemm_file_inspect,
     .files_per_point = files_per_point,
 };
 

@@ -2,7 +2,7 @@
 #include "problem.h"
 
 #include "battery.h"
-#include "formats/market.h"
+#include "formats/file.h"
 #include "generate.h"
 
 #include <inttypes.h>
@@ -65,7 +65,7 @@ static host_csr *load_factor(const hx_point *point, size_t index)
     if (hx_point_hard(point)) {
         *matrix = spgemm_hard_factor(point, index);
     } else if (path) {
-        *matrix = spgemm_market_load(arena, path);
+        *matrix = spgemm_file_load(arena, path);
     } else {
         *matrix = spgemm_generate(arena, hx_point_text(point, "matrix"), hx_point_seed(point));
     }

@@ -146,18 +146,40 @@ bool file_is_about_others(const char *name)
     return fnmatch("@(readme|licen[cs]e)?(.*)", name, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
 }
 
-// The only member, or the only one beside a README or LICENSE. The count if there is none.
-static size_t only_member(const strings *listed)
+static bool is_data(const char *name)
+{
+    return !file_is_about_others(name);
+}
+
+static bool is_konect_graph(const char *name)
+{
+    return fnmatch("out.*", name, 0) == 0;
+}
+
+static bool is_konect_description(const char *name)
+{
+    return fnmatch("meta.*", name, 0) == 0;
+}
+
+// The count of the list if there is not exactly one.
+static size_t only_one(const strings *listed, bool (*fits)(const char *name))
 {
     size_t found = 0;
     size_t count = 0;
     for (size_t i = 0; i < listed->count; i++) {
-        if (listed->count == 1 || !file_is_about_others(basename(listed->items[i]))) {
+        if (listed->count == 1 || fits(basename(listed->items[i]))) {
             found = i;
             count++;
         }
     }
     return count == 1 ? found : listed->count;
+}
+
+// The only member beside a README or LICENSE, or the graph in an archive of the KONECT collection.
+static size_t only_member(const strings *listed)
+{
+    const bool konect = only_one(listed, is_konect_description) < listed->count;
+    return only_one(listed, konect ? is_konect_graph : is_data);
 }
 
 static HX_NORETURN void reject_choice(const hx_file *file)
@@ -277,6 +299,11 @@ void file_check_whole(hx_arena *arena, const char *path)
     if (*untested(path)) {
         unpack_into_nothing(arena, path);
     }
+}
+
+hx_arena *hx_file_arena(const hx_file *file)
+{
+    return file->arena;
 }
 
 const char *hx_file_name(const hx_file *file)

@@ -141,11 +141,13 @@ int command_devices(hx_arena *arena, const catalog *known, const request *asked)
 int command_inspect(hx_arena *arena, const catalog *known, const request *asked)
 {
     const char *path = asked->words.items[1];
+    const hx_case *named = asked->inspect_as ? catalog_find(arena, known, asked->inspect_as) : NULL;
+    const catalog candidates = named ? (catalog){&named, 1} : *known;
     hx_file *file = hx_file_open(arena, path);
-    const recognition found = catalog_recognise(arena, known, file);
-    catalog_require_reader(arena, known, file, &found);
+    const recognition found = catalog_recognise(arena, &candidates, file);
+    catalog_require_reader(arena, &candidates, file, &found);
+    catalog_print_note(path, &found);
     found.reader->input->inspect(arena, file);
     file_check_whole(arena, path);
-    catalog_print_note(path, &found);
     return EXIT_FINE;
 }

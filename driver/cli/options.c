@@ -55,6 +55,8 @@ const option_row option_table[] = {
     {"no-plots", NULL, INTO(no_plots), FOR_MEASURING | FOR_MERGE, .help = "draw no figures"},
     {"load", "MODULE", INTO(loads), FOR_EVERY & ~(FOR_DEVICES | FOR_COMPARE),
      .help = "add the case that a shared module exports"},
+    {"as", "CASE", INTO(inspect_as), FOR_INSPECT,
+     .help = "read the file as this case would, whatever its name and content suggest"},
     {"claims", "FILE", INTO(claims), FOR_REPRODUCE, .help = "your claims in place of ours"},
     {"recorded", "DIR", INTO(recorded), FOR_REPRODUCE,
      .help = "the run that stands in for a GPU; default: the one that comes with the program"},

@@ -102,7 +102,7 @@ recognition catalog_recognise(hx_arena *arena, const catalog *candidates, hx_fil
     }
     if (readers == 1) {
         best.reader = any_reader;
-        best.note = best.recognised ? NULL : best.note;
+        best.note = NULL; // the command has named the case
     }
     return best;
 }

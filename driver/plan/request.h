@@ -51,6 +51,8 @@ typedef struct request {
     const char *junit;
     bool strict;
 
+    const char *inspect_as; // a case's name, or NULL
+
     bool help;
     bool version;
 } request;

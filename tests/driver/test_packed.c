@@ -191,6 +191,14 @@ static void a_zip_archive_gives_its_members(void **state)
     assert_string_equal(text.text, "1|2|3|1|2|");
 }
 
+static void an_archive_of_konect_gives_its_graph(void **state)
+{
+    (void)state;
+    assert_string_equal(outcome(made_by("g.tar.bz2", "mkdir g; seq 2 >g/out.h; seq 3 >g/meta.h; "
+                                                     "seq 4 >g/ent.h; tar cjf g.tar.bz2 g")),
+                        "1|2|");
+}
+
 static void an_archive_that_stands_for_no_file_is_refused(void **state)
 {
     (void)state;
@@ -215,6 +223,7 @@ int main(void)
         cmocka_unit_test(a_reader_that_stops_early_does_not_hide_damage),
         cmocka_unit_test(damage_is_named_before_the_nonsense_that_it_causes),
         cmocka_unit_test(a_zip_archive_gives_its_members),
+        cmocka_unit_test(an_archive_of_konect_gives_its_graph),
         cmocka_unit_test(an_archive_that_stands_for_no_file_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

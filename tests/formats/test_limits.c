@@ -41,6 +41,14 @@ static const excess excesses[] = {
      "(printf '" MARKET
      "general\\n'; head -c 200M /dev/zero | tr '\\0' '\\n') >a.mtx; zip -qm - a.mtx",
      SWELLS},
+    {"spgemm", "a.el", "echo 1 3000000000", "exceeds the limit"},
+    {"spgemm", "a.el.gz", "swell '' '1 1' gzip", SWELLS},
+    {"spgemm", "a.npz",
+     "npy 2, >shape.npy; head -c 16 /dev/zero >>shape.npy; npy 2000000000, >data.npy; "
+     "(npy '' | sed 's/<f8/|S3/'; printf csr) >format.npy; zip -q - *.npy",
+     "ends after 0 of the"},
+    {"scatter", "a.npz",
+     "(npy 500000000,2; head -c 200M /dev/zero) >arr_0.npy; zip -qm - arr_0.npy", SWELLS},
     {"interp", "a.cube", "printf '" CUBE "1025 0 0 1\\n'", "past the limit of 1073741824"},
     {"interp", "a.cube", "printf '" CUBE "1024 0 0 1\\n1\\n'", "ends before value 2"},
     {"interp", "a.cube", "printf '" CUBE "1024 0 0 1\\n'; yes '1048576*0' | head -n 1024",

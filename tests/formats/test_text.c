@@ -44,6 +44,12 @@ static void data_files_read_alike(void **state)
         {"a", "dx/good-text", "sum=36\n"},
         {"a", "xsf/good-crystal", "periodic=yes\n"},
         {"A.XSF", "xsf/good-planes", "sum=10\n"},
+        {"a", "edges/good-konect", "sum=8\n"},
+        {"a.txt", "edges/good-snap", "nnz=2\n"},
+        {"a", "edges/good-networkx", "sum=3.5\n"},
+        {"a.txt", "items/good-commented-heading", "key_sum=8\n"},
+        {"a.txt", "items/good-row-names", "key_sum=8\n"},
+        {"a.csv", "items/good-numbered-heading", "key_sum=8\n"},
         {"A.CSV", "items/good-commas", "total=5.498\n"},
         {"a.tsv", "items/good-tabs", "total=102.5\n"},
     };

@@ -13,8 +13,10 @@
 #include "driver/user_kernel/translate.h"
 #include "interp/formats/grid.h"
 #include "scatter/input.h"
-#include "spgemm/formats/market.h"
+#include "spgemm/formats/file.h"
 
+#include <archive.h>
+#include <archive_entry.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,6 +26,7 @@
 
 // The files of a run's folder stand in one input, with this character between them.
 #define FILE_BREAK '\f'
+#define MEMBER_BREAK "\n--\n"
 
 static void write_file(const char *path, const void *data, size_t bytes)
 {
@@ -37,10 +40,11 @@ static const char *beside(hx_arena *arena, const char *path, const char *name)
     return hx_format(arena, "%.*s/%s", (int)(strrchr(path, '/') - path), path, name);
 }
 
-static void parse_market(hx_arena *arena, const char *path)
+static void parse_matrix(hx_arena *arena, const char *path)
 {
-    spgemm_market_inspect(arena, hx_file_open(arena, path));
-    const host_csr matrix = spgemm_market_load(arena, path);
+    spgemm_file_recognises(hx_file_open(arena, path));
+    spgemm_file_inspect(arena, hx_file_open(arena, path));
+    const host_csr matrix = spgemm_file_load(arena, path);
     REQUIRE(matrix.starts[0] == 0 && matrix.starts[matrix.rows] == matrix.nnz);
     for (uint32_t row = 0; matrix.starts[row] < matrix.nnz; row++) {
         for (uint32_t k = matrix.starts[row]; k < matrix.starts[row + 1]; k++) {
@@ -72,12 +76,45 @@ static void parse_grid(hx_arena *arena, const char *path)
 
 static void parse_items(hx_arena *arena, const char *path)
 {
+    scatter_input.recognises(hx_file_open(arena, path));
     scatter_input.inspect(arena, hx_file_open(arena, path));
 }
 
 static void parse_npy(hx_arena *arena, const char *path)
 {
     (interp_grid_recognises(hx_file_open(arena, path)) ? parse_grid : parse_items)(arena, path);
+}
+
+// A checksum would stop nearly every changed byte, so the input is the members and not the archive:
+// a name, a line end and the bytes of each, with MEMBER_BREAK between them.
+static void parse_npz(hx_arena *arena, const char *path)
+{
+    size_t bytes = 0;
+    const char *at = hx_file_peek(hx_file_open(arena, path), &bytes);
+    const char *end = at + bytes;
+    const char *packed = beside(arena, path, "a.npz");
+    unlink(packed);
+    struct archive *zip = archive_write_new();
+    struct archive_entry *entry = archive_entry_new();
+    archive_write_set_format_zip(zip);
+    archive_write_zip_set_compression_store(zip);
+    REQUIRE(archive_write_open_filename(zip, packed) == ARCHIVE_OK);
+    for (const char *data; (data = memchr(at, '\n', (size_t)(end - at)));) {
+        const int name_bytes = (int)strspn(at, "abcdefghijklmnopqrstuvwxyz_01");
+        data++;
+        const char *mark = memmem(data, (size_t)(end - data), MEMBER_BREAK, strlen(MEMBER_BREAK));
+        const size_t size = (size_t)((mark ? mark : end) - data);
+        archive_entry_set_pathname(entry, hx_format(arena, "%.*s.npy", name_bytes, at));
+        archive_entry_set_filetype(entry, AE_IFREG);
+        archive_entry_set_size(entry, (la_int64_t)size);
+        REQUIRE(archive_write_header(zip, entry) == ARCHIVE_OK);
+        archive_write_data(zip, data, size);
+        at = mark ? mark + strlen(MEMBER_BREAK) : end;
+    }
+    archive_entry_free(entry);
+    archive_write_free(zip);
+    (spgemm_file_recognises(hx_file_open(arena, packed)) ? parse_matrix : parse_items)(arena,
+                                                                                       packed);
 }
 
 static const char *unpack_folder(hx_arena *arena, const char *path)
@@ -193,12 +230,13 @@ static void parse_kernel(hx_arena *arena, const char *path)
 }
 
 const fuzz_target fuzz_targets[] = {
-    {"market", "a.mtx", parse_market},    {"cube", "a.cube", parse_grid},
+    {"market", "a.mtx", parse_matrix},    {"cube", "a.cube", parse_grid},
     {"dx", "a.dx", parse_grid},           {"xsf", "a.xsf", parse_grid},
     {"npy", "a.npy", parse_npy},          {"items", "a.tsv", parse_items},
     {"results", "folder", parse_results}, {"claims", "a.ini", parse_claims},
     {"sets", "sets", parse_sets},         {"raw-run", "folder", parse_raw_run},
-    {"kernel", "a.cl", parse_kernel},     {0},
+    {"kernel", "a.cl", parse_kernel},     {"edges", "a.txt", parse_matrix},
+    {"npz", "members", parse_npz},        {0},
 };
 
 typedef struct attempt {

@@ -1,6 +1,6 @@
 // Users' keys and values: the forms that CSV and npy files take, and what is refused.
 #include "../shared/npy_writer.h"
-#include "scatter/input.h"
+#include "scatter/formats/items.h"
 #include "support.h"
 
 #include "core/list.h"
@@ -39,6 +39,40 @@ static void every_form_of_csv_gives_the_same_items(void **state)
         "# 1,2\n6,4.5\n# a remark\n0,-1250\n",
         "VALUE;Key\n4,5;6\n-1250;0\n",
         ",keys,note,values\n0,6,\"a, b\",4.5\n1,0,,-1250\n",
+        // One name settles both.
+        "count,key\n4.5,6\n-1250,0\n",
+        "Value [kg];cell\n4,5;6\n-1250;0\n",
+        "mass,bin\n4.5,6\n-1250,0\n",
+        "value,key\nkg,-\n4.5,6\n-1250,0\n",
+        // numpy.savetxt, and files typed by hand.
+        "6.000000e+00 4.500000e+00\n0.000000e+00 -1.250000e+03\n",
+        "# value,key\n4.5,6\n-1250,0\n",
+        "#value key\n# made on 3 May\n4.5,6\n-1250,0\n",
+        "value key\n4.5,6\n-1250,0\n",
+        "Value table\n6,4.5\n0,-1250\n",
+        "% columns: value, key\n4.5 6\n-1250 0\n",
+        "# the value of each key\n6 4.5\n0 -1250\n",
+        "Run 7 of 12\n\n  value [kg]   key\n    4.5     6 # first\n  -1250     0\n",
+        "Key value pairs of run 7\n6 4,5\n0 -1250\n",
+        "name value key\nfirst 4.5 6\n\"the other\" -1250 0\n",
+        "6\t4.5\n#1\t1\n0 -1250\n",
+        "#,key,value\n1,6,4.5\n2,0,-1250\n",
+        // pandas.
+        ",0,1\n0,6,4.5\n1,0,-1250.0\n",
+        "\t0\t1\n7\t6\t4.5\n3\t0\t-1250.0\n",
+        "0,1\n6,4.5\n0,-1250.0\n",
+        ",0\n6,4.5\n0,-1250.0\n",
+        "cell,0\n6,4.5\n0,-1250.0\n",
+        ",bin\n6,4.5\n0,-1250.0\n",
+        ",cell,mass\na,6,4.5\nb,0,-1250.0\n",
+        ",mass,key\n0,4.5,6\n1,-1250.0,0\n",
+        // R.
+        "\"key\"\t\"value\"\n\"1\"\t6\t4.5\n\"2\"\t0\t-1250\n",
+        "\"value\" \"key\"\n\"9\" 4.5 6\n\"4\" -1250 0\n",
+        "\"V1\" \"V2\"\n\"a b\" 6 4.5\n\"c\" 0 -1250\n",
+        "\"V1\",\"V2\"\n\"1\",6,4.5\n\"2\",0,-1250\n",
+        "V1 V2\n1 6 4.5\n2 0 -1250\n",
+        "\"\";\"V1\";\"V2\"\n\"1\";6;4,5\n\"2\";0;-1250\n",
     };
     const uint32_t keys[] = {6, 0};
     const double values[] = {4.5, -1250};
@@ -75,7 +109,25 @@ static void bad_csv_is_refused_with_line_and_cause(void **state)
         {"f64", "1,1e999\n", ":1: the value 1e999 is too large"},
         {"u32", "1,0.5\n", ":1: the value 0.5 is negative or fractional"},
         {"u32", "1,4294967296\n", ":1: the value 4294967296 is too large for type u32"},
-        {"f32", "1 2\n3 4\n", "no row has a key and a value"},
+        {"f32", "1|2\n3|4\n", "no row has a key and a value"},
+        {"f32", "key,value\n6,4,5\n2,1\n",
+         ":2: the row has 3 cells, but the heading has 2; a comma"},
+        {"f32", "key,value\n1,4,5\n2,1,0\n", ":2: the row has 3 cells, but the heading has 2"},
+        {"f32", "key,value\n2,1\n6,4,5\n", ":3: the row has 3 cells"},
+        {"f32", "# key,value\n2,1\n6,4,5\n", ":3: the row has 3 cells"},
+        {"f32", "key,value,note\n2,1,\n6,4,5,\n", ":3: the row has 4 cells, but the first has 3"},
+        {"f32", "key\tvalue\n6\t4\t5\n", ":2: the row has 3 cells"},
+        {"f32", "key\tvalue\n1\t4\t5\n1\t4\t5\n", ":3: the row has 3 cells"},
+        {"f32", "a key value b\n1 2 3 4\n2 3 4\n", ":3: the row has 3 cells, but the first has 4"},
+        {"f32", ",0\n6,4,5\n", ":2: there is a third column"},
+        {"f32", "1 2\n3 4 5\n", ":2: there is a third column"},
+        {"f32", "key,a,b\n1,2,3\n", ":2: there is a third column"},
+        {"f32", ",key\n0,6\n", ":2: the value is missing"},
+        {"f32", ",4.5\n0,6\n", ":1: expected two numbers"},
+        {"f32", "1 NA\n3 4\n", ":1: expected two numbers"},
+        {"f32", "NA 2\n3 4\n", ":1: expected two numbers"},
+        {"f32", "1,2\n#N/A,4\n", ":2: the key '#N/A' is not"},
+        {"f32", "1 1,234\n", ":1: no number shows whether"},
         {"f32", "", "no row has a key and a value"},
     };
     for (size_t i = 0; i < HX_COUNT(samples); i++) {
@@ -134,7 +186,7 @@ static void a_csv_file_sets_n_and_bins(void **state)
     assert_refused(hx_format(arena, "--input %s --set bins=6", path),
                    "sales.csv:2: the key 6 is not below bins=6");
     assert_refused(hx_format(arena, "--input %s", test_file("empty.csv", "key,value\n")),
-                   "holds no items");
+                   "no row has a key and a value");
     const test_run run = test_shell("$HARNESS inspect %s", path);
     assert_status(&run, 0);
     assert_contains(run.out, "n=3\nbins=7\nkey_sum=14\ntotal=9.75\n");
@@ -170,6 +222,58 @@ static void npy_comes_as_one_file_or_two(void **state)
                    "past the limit of 1073741824 items");
 }
 
+static void a_first_item_that_looks_like_a_heading_is_kept(void **state)
+{
+    (void)state;
+    static const char *const texts[] = {"0,1\n6,4\n", "0,1\n6,4.5\n", ",0,1\n,6,4.0\n"};
+    for (size_t i = 0; i < HX_COUNT(texts); i++) {
+        reading r = {.text = texts[i], .type = "f64"};
+        read_text(&r);
+        assert_int_equal(r.list.count, 2);
+    }
+}
+
+static const char *array(const char *name, const char *type, const char *shape)
+{
+    static const double pairs[] = {6, 4, 2, 1, 6, 5};
+    static const int32_t keys[] = {6, 2, 6};
+    static const float values[] = {4, 1, 5};
+    const void *data = type[2] == '8'   ? (const void *)pairs
+                       : type[1] == 'i' ? (const void *)keys
+                                        : values;
+    return test_npy(hx_format(test_arena(), "%s.npy", name), 1, test_npy_dictionary(type, shape),
+                    data, type[2] == '8' ? sizeof pairs : sizeof keys);
+}
+
+#define KEYS(name) array(name, "<i4", "(3,)")
+#define VALUES(name) array(name, "<f4", "(3,)")
+
+static void npz_holds_pairs_or_two_arrays(void **state)
+{
+    (void)state;
+    const char *const files[] = {
+        test_npz(KEYS("keys"), VALUES("values"), NULL),
+        test_npz(VALUES("other"), VALUES("Value"), KEYS("Key"), NULL),
+        test_npz(VALUES("mass"), KEYS("keys"), NULL),
+        test_npz(KEYS("arr_0"), VALUES("arr_1"), NULL),
+        test_npz(VALUES("mass"), KEYS("cell"), NULL),
+        test_npz(array("arr_0", "<f8", "(3, 2)"), NULL),
+    };
+    for (size_t i = 0; i < HX_COUNT(files); i++) {
+        const test_run run = test_shell("$HARNESS inspect %s", files[i]);
+        assert_status(&run, 0);
+        assert_contains(run.out, "n=3\nbins=7\nkey_sum=14\ntotal=10\n");
+        assert_int_equal(run.err[0] != '\0', i >= 3); // no name says that they are items
+    }
+    assert_items(hx_format(test_arena(), "--input %s", files[1]), "3", "7", 10);
+    assert_refused(
+        hx_format(test_arena(), "--input %s", test_npz(KEYS("a"), KEYS("b"), VALUES("c"), NULL)),
+        "two must be named 'keys' and 'values'");
+    assert_refused(hx_format(test_arena(), "--input %s",
+                             test_npz(KEYS("keys"), array("values", "<f8", "(6,)"), NULL)),
+                   "values.npy: there are 6 values for 3 keys");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -178,6 +282,8 @@ int main(void)
         cmocka_unit_test(values_are_kept_as_read_only_if_the_type_rounds_one),
         cmocka_unit_test(a_csv_file_sets_n_and_bins),
         cmocka_unit_test(npy_comes_as_one_file_or_two),
+        cmocka_unit_test(a_first_item_that_looks_like_a_heading_is_kept),
+        cmocka_unit_test(npz_holds_pairs_or_two_arrays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

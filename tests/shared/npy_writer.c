@@ -28,3 +28,18 @@ const char *test_npy_dictionary(const char *type, const char *shape)
     return hx_format(test_arena(), "{'descr': '%s', 'fortran_order': False, 'shape': %s, }", type,
                      shape);
 }
+
+const char *test_npz(const char *first, ...)
+{
+    const char *members = "";
+    va_list others;
+    va_start(others, first);
+    for (const char *path = first; path; path = va_arg(others, const char *)) {
+        members = hx_format(test_arena(), "%s '%s'", members, path);
+    }
+    va_end(others);
+    const char *archive = test_path("arrays.npz");
+    const test_run run = test_shell("zip -qj '%s'%s", archive, members);
+    assert_status(&run, 0);
+    return archive;
+}

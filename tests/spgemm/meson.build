@@ -1,7 +1,7 @@
 spgemm_inputs = files('inputs.c')
 
 tests += [{'name': 'spgemm-check', 'sources': files('test_check.c') + spgemm_inputs}]
-tests += [{'name': 'spgemm-market', 'sources': files('test_market.c') + spgemm_inputs}]
+tests += [{'name': 'spgemm-market', 'sources': files('test_market.c', '../shared/npy_writer.c') + spgemm_inputs}]
 tests += [{'name': 'spgemm-reference', 'sources': files('test_reference.c') + spgemm_inputs}]
 tests += [{'name': 'spgemm-case', 'sources': files('test_case.c') + spgemm_inputs}]
 tests += [{'name': 'spgemm-methods', 'sources': files('test_methods.c') + spgemm_inputs}]

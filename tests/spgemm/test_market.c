@@ -1,7 +1,8 @@
-// The Matrix Market reader and writer.
+// The readers of matrix files, and the Matrix Market writer.
+#include "../shared/npy_writer.h"
 #include "inputs.h"
 
-#include "spgemm/formats/market.h"
+#include "spgemm/formats/file.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -19,7 +20,7 @@ typedef struct loaded {
 static void load_path(void *argument)
 {
     loaded *file = argument;
-    file->matrix = spgemm_market_load(test_arena(), file->path);
+    file->matrix = spgemm_file_load(test_arena(), file->path);
 }
 
 static loaded load(const char *path)
@@ -62,6 +63,9 @@ static void every_header_gives_its_matrix(void **state)
         {GENERAL "1 3 3\n1 1 nan\n1 2 -Inf\n1 3 1.5D+02\n", "nan -inf 150"},
         {HEAD "coordinate integer symmetric\n2 2 2\n1 1 7\n2 1 3\n", "7 3 ; 3 ."},
         {HEAD "coordinate real symmetric\n2 2 2\n1 1 7\n1 2 3\n", "7 3 ; 3 ."},
+        {HEAD "coordinate float symmetric\n3 3 3\n1 2 3\n3 1 4\n1 2 2\n", ". 5 4 ; 5 . . ; 4 . ."},
+        {HEAD "coordinate real skew-symmetric\n3 3 2\n1 2 3\n3 1 4\n", ". 3 -4 ; -3 . . ; 4 . ."},
+        {HEAD "coordinate real symmetric\n2 2 2\n1 2 0\n2 1 0\n", ". 0 ; 0 ."},
         {HEAD "coordinate real skew-symmetric\n2 2 1\n2 1 3\n", ". -3 ; 3 ."},
         {HEAD "coordinate pattern symmetric\n2 2 2\n2 1\n2 2\n", ". 1 ; 1 1"},
         {HEAD "array real general\n2 3\n1\n2\n3\n0\n5\n6\n", "1 3 5 ; 2 0 6"},
@@ -124,6 +128,13 @@ static void a_bad_file_is_refused_with_line_and_cause(void **state)
         {HEAD "coordinate real skew-symmetric\n2 2 1\n1 1 1\n", ".mtx:3: a skew-symmetric matrix"},
         {HEAD "coordinate real symmetric\n2 2 2\n2 1 1\n1 2 1\n",
          ".mtx:4: a symmetric file stores one"},
+        {HEAD "coordinate pattern symmetric\n3 3 5\n3 1\n1 1\n2 3\n2 1\n%\n1 3\n",
+         ".mtx:8: a symmetric file stores one entry of each pair, but this has both (3, 1) and"},
+        {GENERAL "1 1 1.5\n2 2 1\n", ".mtx:2: the size line is missing"},
+        {HEAD "coordinate pattern symmetric\n% 2 2 1\n2 1\n", ".mtx:3: the size line is missing"},
+        {HEAD "array real general\n1\n2\n", ".mtx:2: the size line is missing"},
+        {GENERAL "1 1 4\n2 2 1\n", "if line 2 is an entry, the size line is missing"},
+        {HEAD "coordinate real symmetric\n2 1 4\n", "the size line is missing"},
     };
     for (size_t i = 0; i < HX_COUNT(files); i++) {
         const loaded file = load_text(files[i][0]);
@@ -169,6 +180,103 @@ static void a_damaged_file_is_refused_or_stays_in_bounds(void **state)
         }
     }
     assert_in_range(refused, 100, 290);
+}
+
+static void edge_lists_give_their_matrix(void **state)
+{
+    (void)state;
+    static const char *const files[][2] = {
+        {"0 2\n2 1\n0 2\n", ". . 2 ; . . . ; . 1 ."},
+        {"# Nodes: 2 Edges: 1\r\n# FromNodeId\tToNodeId\r\n1\t0\r\n", ". . ; 1 ."},
+        {"% sym positive\n% 2 1 1\n1 0\t2.5 1234\n1 1 3 1235\n", ". 2.5 ; 2.5 3"},
+        {"% asym unweighted\n1 0\n", ". . ; 1 ."},
+        {"My graph\n0 1 5\n1 0 6\n", ". 5 ; 6 ."},
+        {"id_1,id_2\n0,1\n1,1\n", ". 1 ; . 1"},
+        {"Target;Source;Type;Weight\n0;1;Directed;0,5\n", ". . ; 0.5 ."},
+        {"Source,Target,Type\n0,1,Directed\n", ". 1 ; . ."},
+        {",a,b\n0,1,0\n1,1,1\n", ". . ; 1 1"},
+        {"0 1 {}\n1 0 {'kind': 'a', 'weight': 2.5}\n1 1 {'weight': np.float64(3.0)}\n",
+         ". 1 ; 2.5 3"},
+        {"0.0e+00 1.0e+00 -2.0e+00\n", ". -2 ; . ."},
+        {"0 1\n-1 0\n", ":2: the node id -1 is not a whole number"},
+        {"0 1\n0.5 0\n", ":2: the node id 0.5 is not a whole number"},
+        {"0 1\nann bob\n", ":2: the node id 'ann' is not a plain number"},
+        {"0 1\n1\n", ":2: the node id is missing"},
+        {"0 1 NA\n", ":1: the weight 'NA' is not"},
+        {"0 1 2\n1 0 2 3 4\n", ":2: the row has 5 cells"},
+        {"source,target,weight\n0,1,0,5\n", ":2: the row has 4 cells"},
+        {"0 2147483647\n", ":1: the node id 2147483647 exceeds the limit"},
+        {"0 2000000000\n", "is too large for 1 entries"},
+        {"words\n", "no row has an edge's two node ids"},
+    };
+    for (size_t i = 0; i < HX_COUNT(files); i++) {
+        const loaded file = load(test_file("a.txt", files[i][0]));
+        if (file.refusal) {
+            assert_contains(file.refusal, files[i][1]);
+        } else {
+            assert_string_equal(picture(&file), files[i][1]);
+        }
+    }
+}
+
+static const char *integers(const char *name, const char *shape, const int32_t *data, size_t bytes)
+{
+    return test_npy(hx_format(test_arena(), "%s.npy", name), 1, test_npy_dictionary("<i4", shape),
+                    data, bytes);
+}
+
+#define ARRAY(name, shape, ...)                                                                    \
+    integers(name, shape, (int32_t[]){__VA_ARGS__}, sizeof((int32_t[]){__VA_ARGS__}))
+#define FORMAT(word) test_npy("format.npy", 1, test_npy_dictionary("|S3", "()"), word, 3)
+#define SHAPE ARRAY("shape", "(2,)", 2, 3)
+#define DATA ARRAY("data", "(4,)", 1, 2, 0, 4)
+
+static void each_layout_of_scipy_gives_its_matrix(void **state)
+{
+    (void)state;
+    const char *unicode = test_npy("format.npy", 1, test_npy_dictionary("<U3", "()"),
+                                   (uint32_t[]){'c', 'o', 'o'}, 12);
+    const char *const files[][2] = {
+        {test_npz(FORMAT("csr"), SHAPE, DATA, ARRAY("indptr", "(3,)", 0, 3, 4),
+                  ARRAY("indices", "(4,)", 2, 2, 0, 1), NULL),
+         "0 . 3 ; . 4 ."},
+        {test_npz(FORMAT("csc"), SHAPE, DATA, ARRAY("indptr", "(4,)", 0, 2, 2, 4),
+                  ARRAY("indices", "(4,)", 1, 0, 0, 1), NULL),
+         "2 . 0 ; 1 . 4"},
+        {test_npz(unicode, SHAPE, DATA, ARRAY("row", "(4,)", 1, 0, 0, 1),
+                  ARRAY("col", "(4,)", 2, 0, 1, 2), NULL),
+         "2 0 . ; . . 5"},
+        {test_npz(FORMAT("coo"), SHAPE, DATA, ARRAY("coords", "(2, 4)", 1, 0, 0, 1, 2, 0, 1, 2),
+                  NULL),
+         "2 0 . ; . . 5"},
+        {test_npz(FORMAT("bsr"), SHAPE, ARRAY("data", "(2, 2, 1)", 1, 2, 0, 4),
+                  ARRAY("indptr", "(2,)", 0, 2), ARRAY("indices", "(2,)", 2, 0), NULL),
+         "0 . 1 ; 4 . 2"},
+        {test_npz(FORMAT("dia"), SHAPE, ARRAY("data", "(2, 3)", 1, 2, 3, 4, 0, 6),
+                  ARRAY("offsets", "(2,)", -1, 1), NULL),
+         ". . . ; 1 . 6"},
+        {test_npz(FORMAT("csr"), SHAPE, DATA, ARRAY("indptr", "(3,)", 0, 3, 2),
+                  ARRAY("indices", "(4,)", 2, 2, 0, 1), NULL),
+         "indptr.npy: element 2 is 2, but must be a whole number from 3 to 4"},
+        {test_npz(FORMAT("csr"), SHAPE, DATA, ARRAY("indptr", "(3,)", 0, 3, 4),
+                  ARRAY("indices", "(4,)", 2, 3, 0, 1), NULL),
+         "indices.npy: element 1 is 3, but must be a whole number from 0 to 2"},
+        {test_npz(FORMAT("coo"), SHAPE, DATA, ARRAY("row", "(1,)", 1), ARRAY("col", "(1,)", 1),
+                  NULL),
+         "row.npy: it has 1 elements, but must have 4"},
+        {test_npz(FORMAT("coo"), ARRAY("shape", "(2,)", 2000000000, 1), DATA, NULL),
+         "is too large for 4 entries"},
+        {test_npz(FORMAT("lil"), SHAPE, NULL), "the format 'lil' is none of"},
+        {test_npz(DATA, NULL), "there is no array 'format'"},
+    };
+    for (size_t i = 0; i < HX_COUNT(files); i++) {
+        const loaded file = load(files[i][0]);
+        if (file.refusal) {
+            assert_contains(file.refusal, files[i][1]);
+        } else {
+            assert_string_equal(picture(&file), files[i][1]);
+        }
+    }
 }
 
 static test_run inspect(const char *path)
@@ -261,6 +369,25 @@ static void inspect_agrees_on_real_matrices(void **state)
     }
 }
 
+static void inspect_agrees_on_graphs_and_npz_files(void **state)
+{
+    (void)state;
+    const char *folder = test_shared("wild");
+    const hx_table *index = test_csv(test_shared("wild/INDEX.csv"));
+    size_t tried = 0;
+    for (size_t row = 0; row < hx_table_rows(index); row++) {
+        if (hx_table_is(index, row, "kind", "matrix")) {
+            const test_run run = inspect(
+                hx_format(test_arena(), "%s/%s", folder, hx_table_text(index, row, "file")));
+            assert_sizes_agree(&run, index, row);
+            assert_true(fabs(printed(&run, "sum") / hx_table_number(index, row, "sum") - 1) <
+                        1e-14);
+            tried++;
+        }
+    }
+    assert_true(tried >= 8);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -269,6 +396,9 @@ int main(void)
         cmocka_unit_test(a_bad_file_is_refused_with_line_and_cause),
         cmocka_unit_test(what_is_written_reads_back),
         cmocka_unit_test(a_damaged_file_is_refused_or_stays_in_bounds),
+        cmocka_unit_test(edge_lists_give_their_matrix),
+        cmocka_unit_test(each_layout_of_scipy_gives_its_matrix),
+        cmocka_unit_test(inspect_agrees_on_graphs_and_npz_files),
         cmocka_unit_test(huge_dimensions_can_be_inspected_but_not_run),
         cmocka_unit_test(a_collection_archive_gives_its_main_matrix),
         cmocka_unit_test(inspect_agrees_with_other_readers_tests),

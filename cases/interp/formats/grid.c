@@ -45,7 +45,16 @@ static const format *find_format(hx_file *file)
 
 bool interp_grid_recognises(hx_file *file)
 {
-    return find_format(file) != NULL;
+    const format *found = find_format(file);
+    shared_npy array;
+    if (found == &npy_format && shared_npy_peek(file, &array)) {
+        // Nothing in the file tells a field from a trajectory or a table.
+        hx_file_note(file,
+                     "an array of the shape %s, taken for a field of interp: samples on a regular "
+                     "grid, not positions",
+                     shared_npy_shape(hx_file_arena(file), &array));
+    }
+    return found != NULL;
 }
 
 interp_grid interp_grid_read(hx_arena *arena, hx_file *file, uint32_t dataset)

@@ -1,15 +1,17 @@
 // Reads and writes Matrix Market files. Memory grows with the entries that have been read.
 #include "market.h"
 
+#include "readers.h"
+
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-// CSR spends memory on every row, even an empty one, so a long dimension must come with entries.
-#define FREE_DIMENSION (UINT64_C(1) << 23)
-#define DIMENSION_PER_ENTRY UINT64_C(64)
+// So early, an entry that contradicts the sizes may show that they were an entry themselves.
+#define FIRST_ENTRIES 16
 
 typedef enum market_object {
     OBJECT_MATRIX,
@@ -23,6 +25,7 @@ typedef enum market_format {
 typedef enum market_field {
     FIELD_REAL,
     FIELD_DOUBLE,
+    FIELD_FLOAT,
     FIELD_INTEGER,
     FIELD_UNSIGNED,
     FIELD_PATTERN,
@@ -39,7 +42,7 @@ typedef enum market_symmetry {
 // The banner's words, in the order of the enumerations.
 static const char *const objects[] = {"matrix", "vector", NULL};
 static const char *const formats[] = {"coordinate", "array", NULL};
-static const char *const fields[] = {"real",    "double",  "integer", "unsigned-integer",
+static const char *const fields[] = {"real",    "double",  "float", "integer", "unsigned-integer",
                                      "pattern", "complex", NULL};
 static const char *const symmetries[] = {"general", "symmetric", "skew-symmetric", "hermitian",
                                          NULL};
@@ -51,10 +54,12 @@ typedef struct reader {
     market_format format;
     market_field field;
     market_symmetry symmetry;
-    uint64_t declared;         // entries that the file says it stores
-    uint64_t stored;           // entries met so far, counting the one being read
-    uint64_t triangle_line[2]; // the latest line with an entry below, and above, the diagonal
-    entry_list list;
+    uint64_t declared; // entries that the file says it stores
+    uint64_t size_line;
+    bool has_triangle[2]; // an entry below, and above, the diagonal
+    uint64_t *lines;      // of the entries off the diagonal, since there are some in both triangles
+    size_t line_count;
+    matrix_file *into;
 } reader;
 
 static const char *skip_blanks(const char *text)
@@ -109,7 +114,7 @@ static int banner_word(reader *in, const char *what, const char *const *choices)
         if (strcasecmp(word, choices[i]) == 0) {
             return i;
         }
-        known = hx_format(in->list.arena, "%s%s%s", known, i ? ", " : "", choices[i]);
+        known = hx_format(in->into->list.arena, "%s%s%s", known, i ? ", " : "", choices[i]);
     }
     hx_file_reject(in->file, "unknown %s '%.40s' in the banner; the format has %s", what, word,
                    known);
@@ -159,6 +164,17 @@ static void read_banner(reader *in)
     }
 }
 
+// The end of a message on a contradiction with the sizes.
+static const char *size_line_hint(const reader *in)
+{
+    if (in->format == FORMAT_ARRAY || in->field == FIELD_PATTERN ||
+        in->into->stored > FIRST_ENTRIES) {
+        return "";
+    }
+    return hx_format(in->into->list.arena,
+                     "; if line %" PRIu64 " is an entry, the size line is missing", in->size_line);
+}
+
 static uint32_t read_size(reader *in, const char *what)
 {
     const char *word = next_word(in);
@@ -171,7 +187,7 @@ static uint32_t read_size(reader *in, const char *what)
         hx_file_reject(in->file, "the number of %s is not an integer: '%.40s'", what, word);
     }
     if (*word == '-') {
-        hx_file_reject(in->file, "negative size: %.40s %s", word, what);
+        hx_file_reject(in->file, "negative size: %.40s %s%s", word, what, size_line_hint(in));
     }
     if (parsed == HX_OUT_OF_RANGE || size > SPGEMM_MAX_INDEX) {
         hx_file_reject(in->file, "the size of %.40s %s exceeds the limit of %u (2^31 - 1)", word,
@@ -182,7 +198,7 @@ static uint32_t read_size(reader *in, const char *what)
 
 static uint64_t array_entries(const reader *in)
 {
-    const uint64_t all = (uint64_t)in->list.rows * in->list.cols;
+    const uint64_t all = (uint64_t)in->into->list.rows * in->into->list.cols;
     if (all > SPGEMM_MAX_INDEX) {
         hx_file_reject(in->file,
                        "an array of %" PRIu64 " entries exceeds the limit of %u (2^31 - 1)", all,
@@ -191,17 +207,25 @@ static uint64_t array_entries(const reader *in)
     if (in->symmetry == GENERAL) {
         return all;
     }
-    return (in->symmetry == SYMMETRIC ? all + in->list.rows : all - in->list.rows) / 2;
+    return (in->symmetry == SYMMETRIC ? all + in->into->list.rows : all - in->into->list.rows) / 2;
 }
 
-static void check_expanded(const reader *in, uint64_t entries)
+// A size line holds only integers, and more of them than an entry of a pattern or an array.
+static bool is_entry(const reader *in)
 {
-    if (entries > SPGEMM_MAX_INDEX) {
-        hx_file_reject(in->file,
-                       "with its symmetry expanded, the matrix exceeds the limit of %u "
-                       "(2^31 - 1) entries",
-                       SPGEMM_MAX_INDEX);
+    char *cursor = hx_format(in->into->list.arena, "%s", in->cursor);
+    size_t words = 0;
+    bool fraction = false;
+    for (const char *word; (word = hx_text_word(&cursor)) && *word != '%'; words++) {
+        int64_t whole = 0;
+        double value = 0;
+        fraction = hx_text_integer(word, &whole) == HX_NOT_A_NUMBER &&
+                   hx_text_real(word, &value) != HX_NOT_A_NUMBER;
     }
+    const size_t dimensions = in->object == OBJECT_VECTOR ? 1 : 2;
+    const size_t indices = in->format == FORMAT_ARRAY ? 0 : dimensions;
+    const size_t sizes = dimensions + (in->format == FORMAT_COORDINATE);
+    return words == indices + (in->field != FIELD_PATTERN) && (words < sizes || fraction);
 }
 
 static void read_sizes(reader *in)
@@ -209,16 +233,22 @@ static void read_sizes(reader *in)
     if (!next_line(in)) {
         hx_file_reject(in->file, "the file ends with no size line");
     }
-    in->list.rows = read_size(in, "rows");
-    in->list.cols = in->object == OBJECT_VECTOR ? 1 : read_size(in, "columns");
-    if (in->symmetry != GENERAL && in->list.rows != in->list.cols) {
-        hx_file_reject(in->file, "a %s matrix must be square, not %" PRIu32 " x %" PRIu32,
-                       symmetries[in->symmetry], in->list.rows, in->list.cols);
+    if (is_entry(in)) {
+        hx_file_reject(in->file, "the size line is missing: this line is already an entry");
+    }
+    in->size_line = hx_file_line_number(in->file);
+    in->into->list.rows = read_size(in, "rows");
+    in->into->list.cols = in->object == OBJECT_VECTOR ? 1 : read_size(in, "columns");
+    if (in->symmetry != GENERAL && in->into->list.rows != in->into->list.cols) {
+        hx_file_reject(in->file, "a %s matrix must be square, not %" PRIu32 " x %" PRIu32 "%s",
+                       symmetries[in->symmetry], in->into->list.rows, in->into->list.cols,
+                       size_line_hint(in));
     }
     in->declared = in->format == FORMAT_ARRAY ? array_entries(in) : read_size(in, "entries");
     end_line(in, in->format == FORMAT_ARRAY ? "an array's sizes" : "the sizes");
-    if (in->symmetry != GENERAL && in->declared > in->list.rows) {
-        check_expanded(in, 2 * in->declared - in->list.rows); // only the diagonal has no mirror
+    if (in->symmetry != GENERAL && in->declared > in->into->list.rows) {
+        spgemm_file_check_entries(
+            in->into, 2 * in->declared - in->into->list.rows); // only the diagonal has no mirror
     }
 }
 
@@ -227,7 +257,7 @@ static const char *entry_word(reader *in, const char *what)
     const char *word = next_word(in);
     if (!word) {
         hx_file_reject(in->file, "entry %" PRIu64 " of the %" PRIu64 " declared has no %s",
-                       in->stored, in->declared, what);
+                       in->into->stored, in->declared, what);
     }
     return word;
 }
@@ -242,8 +272,9 @@ static uint32_t read_index(reader *in, const char *what, uint32_t size)
         hx_file_reject(in->file, "the %s is not an integer: '%.40s'", what, word);
     }
     if (parsed == HX_OUT_OF_RANGE || index < 1 || index > size) {
-        hx_file_reject(in->file, "%s index %.40s is out of range: indices run from 1 to %" PRIu32,
-                       what, word, size);
+        hx_file_reject(in->file,
+                       "%s index %.40s is out of range: indices run from 1 to %" PRIu32 "%s", what,
+                       word, size, size_line_hint(in));
     }
     return (uint32_t)(index - 1);
 }
@@ -271,14 +302,6 @@ static double read_value(reader *in)
     return value;
 }
 
-static void add_entry(reader *in, uint32_t row, uint32_t col, double value)
-{
-    check_expanded(in, in->list.count + 1);
-    spgemm_entries_add(&in->list, row, col, value);
-}
-
-// Either triangle may be stored. A file with both may hold the whole matrix, which mirroring would
-// double.
 static void add_mirror(reader *in, uint32_t row, uint32_t col, double value)
 {
     if (row == col) {
@@ -287,22 +310,81 @@ static void add_mirror(reader *in, uint32_t row, uint32_t col, double value)
         }
         return;
     }
-    const bool above = col > row;
-    if (in->triangle_line[!above]) {
-        hx_file_reject(in->file,
-                       "a %s file stores one triangle, but this entry is %s the diagonal and line "
-                       "%" PRIu64 "'s is not; if the file holds the whole matrix, call it general",
-                       symmetries[in->symmetry], above ? "above" : "below",
-                       in->triangle_line[!above]);
+    in->has_triangle[col > row] = true;
+    if (in->has_triangle[0] && in->has_triangle[1]) {
+        if ((in->line_count & (in->line_count + 1)) == 0) {
+            in->lines = hx_resize(in->into->list.arena, in->lines, 2 * in->line_count + 1,
+                                  sizeof *in->lines);
+        }
+        in->lines[in->line_count++] = hx_file_line_number(in->file);
     }
-    in->triangle_line[above] = hx_file_line_number(in->file);
-    add_entry(in, col, row, in->symmetry == SKEW_SYMMETRIC ? -value : value);
+    spgemm_file_add(in->into, col, row, in->symmetry == SKEW_SYMMETRIC ? -value : value);
+}
+
+// An entry off the diagonal, as the file gave it.
+typedef struct given {
+    uint64_t pair;  // the same for it and its mirror image
+    uint32_t order; // among such entries
+    bool above;
+    bool zero;
+} given;
+
+static int by_pair(const void *left, const void *right)
+{
+    const given *a = left;
+    const given *b = right;
+    return a->pair != b->pair ? (a->pair > b->pair) - (a->pair < b->pair)
+                              : (a->order > b->order) - (a->order < b->order);
+}
+
+// Entries may come from either triangle. But with both of a pair, the file may hold the whole
+// matrix, which mirroring would double, or parts that are to be summed. Only zeros are the same
+// either way.
+static void check_pairs(const reader *in)
+{
+    const entry_list *list = &in->into->list;
+    hx_arena *scratch = hx_arena_new(list->arena);
+    given *all = hx_alloc(scratch, list->count / 2, sizeof *all);
+    uint32_t count = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        const matrix_entry *entry = &list->entries[i];
+        const bool above = entry->col > entry->row;
+        if (entry->row != entry->col) {
+            const matrix_entry *lower = &list->entries[i + above]; // its mirror image follows it
+            all[count] =
+                (given){(uint64_t)lower->row << 32 | lower->col, count, above, entry->value == 0};
+            count++;
+            i++;
+        }
+    }
+    qsort(all, count, sizeof *all, by_pair);
+    const given *earliest = NULL;
+    bool zeros = false;
+    for (size_t i = 0, first = 0; i < count; i++) {
+        first = all[i].pair == all[first].pair ? first : i;
+        zeros = all[i].zero && (i == first || zeros);
+        const bool both =
+            i > first && (all[i].above != all[first].above || all[i - 1].above != all[first].above);
+        if (both && !zeros && (!earliest || all[i].order < earliest->order)) {
+            earliest = &all[i];
+        }
+    }
+    if (earliest) {
+        const uint64_t row = (earliest->pair >> 32) + 1;
+        const uint64_t col = (earliest->pair & UINT32_MAX) + 1;
+        hx_file_reject_at(in->file, in->lines[earliest->order - (count - in->line_count)],
+                          "a %s file stores one entry of each pair, but this has both (%" PRIu64
+                          ", %" PRIu64 ") and (%" PRIu64 ", %" PRIu64
+                          "); if it holds the whole matrix, call it general",
+                          symmetries[in->symmetry], row, col, col, row);
+    }
+    hx_arena_free(scratch);
 }
 
 static void read_entry(reader *in, uint32_t row, uint32_t col)
 {
     const double value = read_value(in);
-    add_entry(in, row, col, value);
+    spgemm_file_add(in->into, row, col, value);
     if (in->symmetry != GENERAL) {
         add_mirror(in, row, col, value);
     }
@@ -311,40 +393,33 @@ static void read_entry(reader *in, uint32_t row, uint32_t col)
 static void start_entry(reader *in)
 {
     if (!next_line(in)) {
-        hx_file_reject(in->file, "%" PRIu64 " entries declared, but the file ends after %" PRIu64,
-                       in->declared, in->stored);
+        hx_file_reject(in->file,
+                       "%" PRIu64 " entries declared, but the file ends after %" PRIu64 "%s",
+                       in->declared, in->into->stored, size_line_hint(in));
     }
-    in->stored++;
+    in->into->stored++;
 }
 
 static void read_coordinates(reader *in)
 {
-    while (in->stored < in->declared) {
+    while (in->into->stored < in->declared) {
         start_entry(in);
-        const uint32_t row = read_index(in, "row", in->list.rows);
+        const uint32_t row = read_index(in, "row", in->into->list.rows);
         read_entry(in, row,
-                   in->object == OBJECT_VECTOR ? 0 : read_index(in, "column", in->list.cols));
+                   in->object == OBJECT_VECTOR ? 0 : read_index(in, "column", in->into->list.cols));
     }
 }
 
 // Column after column; with a symmetry, only the lower triangle.
 static void read_array(reader *in)
 {
-    for (uint32_t col = 0; in->stored < in->declared; col++) {
+    for (uint32_t col = 0; in->into->stored < in->declared; col++) {
         const uint32_t top = in->symmetry == GENERAL ? 0 : col + (in->symmetry == SKEW_SYMMETRIC);
-        for (uint32_t row = top; row < in->list.rows; row++) {
+        for (uint32_t row = top; row < in->into->list.rows; row++) {
             start_entry(in);
             read_entry(in, row, col);
         }
     }
-}
-
-static reader read_header(hx_arena *arena, hx_file *file)
-{
-    reader in = {.file = file, .list.arena = arena};
-    read_banner(&in);
-    read_sizes(&in);
-    return in;
 }
 
 static void read_entries(reader *in)
@@ -355,33 +430,23 @@ static void read_entries(reader *in)
         read_coordinates(in);
     }
     if (next_line(in)) {
-        hx_file_reject(in->file, "%" PRIu64 " entries declared, but the file holds more",
-                       in->declared);
+        hx_file_reject(in->file, "%" PRIu64 " entries declared, but the file holds more%s",
+                       in->declared, size_line_hint(in));
     }
 }
 
-static void check_dimensions(const reader *in)
+void spgemm_market_read(matrix_file *into)
 {
-    const uint64_t entries = in->symmetry == GENERAL ? in->declared : 2 * in->declared;
-    const uint64_t longest = FREE_DIMENSION + DIMENSION_PER_ENTRY * entries;
-    if (in->list.rows > longest || in->list.cols > longest) {
-        hx_file_reject(in->file,
-                       "%" PRIu32 " x %" PRIu32 " is too large for %" PRIu64 " entries: the limit "
-                       "on a dimension is %" PRIu64 " plus %" PRIu64 " for each entry; renumber "
-                       "the rows and columns that are in use",
-                       in->list.rows, in->list.cols, entries, FREE_DIMENSION, DIMENSION_PER_ENTRY);
-    }
-}
-
-host_csr spgemm_market_load(hx_arena *arena, const char *path)
-{
-    hx_arena *scratch = hx_arena_new(arena);
-    reader in = read_header(scratch, hx_file_open(scratch, path));
-    check_dimensions(&in);
+    reader in = {.file = into->file, .into = into};
+    read_banner(&in);
+    read_sizes(&in);
+    spgemm_file_check_dimensions(into, in.symmetry == GENERAL ? in.declared : 2 * in.declared);
     read_entries(&in);
-    const host_csr matrix = spgemm_csr_from_entries(arena, &in.list);
-    hx_arena_free(scratch);
-    return matrix;
+    if (in.line_count > 0) {
+        check_pairs(&in);
+    }
+    into->header = hx_format(into->list.arena, "%s %s %s %s", objects[in.object],
+                             formats[in.format], fields[in.field], symmetries[in.symmetry]);
 }
 
 bool spgemm_market_recognises(hx_file *file)
@@ -393,39 +458,6 @@ bool spgemm_market_recognises(hx_file *file)
         text += strlen(byte_order_mark);
     }
     return hx_file_has_extension(file, ".mtx") || is_banner(skip_blanks(text));
-}
-
-static void print_statistics(const entry_list *list)
-{
-    long double sum = 0;
-    long double sum_abs = 0;
-    size_t zeros = 0;
-    size_t in_row = 0;
-    size_t max_row = 0;
-    for (size_t i = 0; i < list->count; i++) {
-        const matrix_entry *entry = &list->entries[i];
-        sum += (long double)entry->value;
-        sum_abs += (long double)fabs(entry->value);
-        zeros += entry->value == 0;
-        in_row = i > 0 && entry[-1].row == entry->row ? in_row + 1 : 1;
-        max_row = in_row > max_row ? in_row : max_row;
-    }
-    printf("rows=%" PRIu32 "\ncols=%" PRIu32 "\nnnz=%zu\n", list->rows, list->cols, list->count);
-    printf("sum=%s\n", hx_text_from_number((double)sum).text);
-    printf("sum_abs=%s\n", hx_text_from_number((double)sum_abs).text);
-    printf("explicit_zeros=%zu\nmax_row=%zu\n", zeros, max_row);
-}
-
-void spgemm_market_inspect(hx_arena *arena, hx_file *file)
-{
-    reader in = read_header(arena, file);
-    read_entries(&in);
-    const size_t expanded = in.list.count;
-    spgemm_entries_merge(&in.list);
-    printf("header=%s %s %s %s\n", objects[in.object], formats[in.format], fields[in.field],
-           symmetries[in.symmetry]);
-    print_statistics(&in.list);
-    printf("stored=%" PRIu64 "\nduplicates=%zu\n", in.stored, expanded - in.list.count);
 }
 
 void spgemm_market_write(FILE *file, const host_csr *matrix, bool f64)

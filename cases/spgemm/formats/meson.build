@@ -1,1 +1,1 @@
-case_sources += files('market.c')
+case_sources += files('edges.c', 'file.c', 'market.c', 'npz.c')

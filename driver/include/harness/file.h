@@ -17,6 +17,8 @@ HX_API size_t hx_file_members(const hx_file *file);
 HX_API const char *hx_file_member_path(const hx_file *file, size_t index);
 // Several may be open at once. Messages name the archive and the member.
 HX_API hx_file *hx_file_open_member(hx_arena *arena, const hx_file *archive, size_t index);
+// The arena that it was opened in, for what `recognises` allocates.
+HX_API hx_arena *hx_file_arena(const hx_file *file);
 // The name of the file or member, without folders and without a compression suffix.
 HX_API const char *hx_file_name(const hx_file *file);
 // Whether hx_file_name ends in `extension` (such as ".mtx"), in any letter case.

@@ -1,0 +1,213 @@
+// Keys and values as NumPy saves them: one array of pairs, or two arrays in npy files or one npz.
+#include "items.h"
+
+#include "shared/cells.h"
+#include "shared/npy.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+// A column of an npy array.
+typedef struct column {
+    const hx_file *file;
+    shared_npy array;
+    uint64_t index;
+} column;
+
+static uint64_t width_of(const shared_npy *array)
+{
+    return array->dimensions == 2 ? array->shape[1] : 1;
+}
+
+bool scatter_is_single_column(hx_file *file)
+{
+    shared_npy array;
+    return shared_npy_peek(file, &array) && width_of(&array) == 1 &&
+           (array.dimensions == 1 || array.dimensions == 2);
+}
+
+static column read_column(hx_arena *arena, hx_file *file)
+{
+    shared_npy header;
+    if (shared_npy_peek(file, &header)) {
+        if (header.dimensions < 1 || header.dimensions > 2 || width_of(&header) > 2) {
+            hx_file_reject(file,
+                           "the shape must be (n, 2) for keys and values, or (n,) for either");
+        }
+        scatter_check_count(file, header.shape[0]);
+    }
+    return (column){.file = file, .array = shared_npy_read(arena, file)};
+}
+
+static double read_cell(const scatter_list *list, const column *from, uint64_t row,
+                        const char *what, const char *(*fault_of)(const scatter_list *, double))
+{
+    const double cell =
+        shared_npy_element(&from->array, row * width_of(&from->array) + from->index);
+    const char *fault = fault_of(list, cell);
+    if (fault) {
+        hx_file_reject(from->file, "the %s %.17g at index %" PRIu64 " %s", what, cell, row, fault);
+    }
+    return cell;
+}
+
+// `value_file` is NULL where `file` holds both columns.
+static void read_npy(scatter_list *list, hx_file *file, hx_file *value_file)
+{
+    hx_arena *arrays = hx_arena_new(list->arena);
+    const column keys = read_column(arrays, file);
+    column values = keys;
+    if (value_file) {
+        if (!scatter_is_single_column(value_file)) {
+            hx_file_reject(value_file,
+                           "after the keys must come an npy array of values, with the shape (n,)");
+        }
+        values = read_column(arrays, value_file);
+        if (values.array.count != keys.array.count) {
+            hx_file_reject(value_file, "there are %" PRIu64 " values for %" PRIu64 " keys",
+                           values.array.count, keys.array.count);
+        }
+    } else if (width_of(&keys.array) == 2) {
+        values.index = 1;
+    } else {
+        hx_file_reject(file, "one column is not enough: give an array of the shape (n, 2), or "
+                             "--input KEYS.npy --input VALUES.npy");
+    }
+    for (uint64_t row = 0; row < keys.array.shape[0]; row++) {
+        const double key = read_cell(list, &keys, row, "key", scatter_key_fault);
+        const double value = read_cell(list, &values, row, "value", scatter_value_fault);
+        scatter_list_add(list, file, key, value);
+    }
+    hx_arena_free(arrays);
+}
+
+static bool is_npz(const hx_file *file)
+{
+    for (size_t i = 0; i < hx_file_members(file); i++) {
+        const char *dot = strrchr(hx_file_member_path(file, i), '.');
+        if (!dot || strcmp(dot, ".npy") != 0) {
+            return false;
+        }
+    }
+    return hx_file_members(file) > 0;
+}
+
+bool scatter_is_numpy(hx_file *file)
+{
+    shared_npy header;
+    return is_npz(file) || shared_npy_peek(file, &header) || hx_file_has_extension(file, ".npy") ||
+           hx_file_has_extension(file, ".npz");
+}
+
+static size_t array_named(const hx_file *archive, const char *pattern)
+{
+    for (size_t i = 0; i < hx_file_members(archive); i++) {
+        if (shared_name_matches(basename(hx_file_member_path(archive, i)), pattern)) {
+            return i;
+        }
+    }
+    return SHARED_NPZ_NONE;
+}
+
+// Members of an npz file. They are the same one for an array of pairs.
+typedef struct choice {
+    size_t keys; // SHARED_NPZ_NONE if there is no choice
+    size_t values;
+    bool named;
+} choice;
+
+static bool holds_floats(hx_arena *arena, const hx_file *archive, const size_t index)
+{
+    shared_npy header;
+    return shared_npy_peek(hx_file_open_member(arena, archive, index), &header) &&
+           header.kind == 'f';
+}
+
+// Of two arrays, one name settles both. Without one, integers beside floats are the keys, and else
+// the first array is.
+static choice choose_arrays(hx_arena *arena, const hx_file *archive)
+{
+    const size_t keys = array_named(archive, "@(" SCATTER_KEY_NAMES ")npy");
+    const size_t values = array_named(archive, "@(" SCATTER_VALUE_NAMES ")npy");
+    if (keys != SHARED_NPZ_NONE && values != SHARED_NPZ_NONE) {
+        return (choice){keys, values, true};
+    }
+    if (hx_file_members(archive) != 2) {
+        return (choice){.keys = hx_file_members(archive) == 1 ? 0 : SHARED_NPZ_NONE};
+    }
+    const bool named = keys != SHARED_NPZ_NONE || values != SHARED_NPZ_NONE;
+    const size_t likely = array_named(archive, "@(" SCATTER_LIKELY_KEY_NAMES ")npy");
+    bool swapped = named ? keys == 1 || values == 0 : likely == 1;
+    if (!named && likely == SHARED_NPZ_NONE) {
+        swapped = holds_floats(arena, archive, 0) && !holds_floats(arena, archive, 1);
+    }
+    return (choice){swapped, !swapped, named};
+}
+
+static const char *no_choice(hx_arena *arena, const hx_file *archive)
+{
+    return hx_format(arena,
+                     "the file holds %zu arrays, such as %.60s; as items, two must be named 'keys' "
+                     "and 'values'",
+                     hx_file_members(archive), hx_file_member_path(archive, 0));
+}
+
+void scatter_read_numpy(scatter_list *list, hx_file *file, hx_file *value_file)
+{
+    if (!is_npz(file)) {
+        read_npy(list, file, value_file);
+        return;
+    }
+    hx_arena *scratch = hx_arena_new(list->arena);
+    const choice chosen = choose_arrays(scratch, file);
+    if (chosen.keys == SHARED_NPZ_NONE) {
+        hx_file_reject(file, "%s", no_choice(scratch, file));
+    }
+    hx_file *keys = hx_file_open_member(scratch, file, chosen.keys);
+    const bool two = chosen.keys != chosen.values;
+    if (two && !scatter_is_single_column(keys)) {
+        hx_file_reject(keys, "the keys must have the shape (n,)");
+    }
+    read_npy(list, keys, two ? hx_file_open_member(scratch, file, chosen.values) : NULL);
+    hx_arena_free(scratch);
+}
+
+static bool recognises_npz(hx_arena *arena, hx_file *file)
+{
+    const choice chosen = choose_arrays(arena, file);
+    if (chosen.keys == SHARED_NPZ_NONE) {
+        hx_file_note(file, "%s", no_choice(arena, file));
+        return false;
+    }
+    if (chosen.named) {
+        return true;
+    }
+    const bool two = chosen.keys != chosen.values;
+    for (size_t i = 0; i < hx_file_members(file); i++) {
+        shared_npy header = {0};
+        shared_npy_peek(hx_file_open_member(arena, file, i), &header);
+        if (header.dimensions < 1 || header.dimensions > 2 || width_of(&header) != (two ? 1 : 2)) {
+            hx_file_note(file, "%.60s has the shape %s, so it is not keys or values",
+                         hx_file_member_path(file, i), shared_npy_shape(arena, &header));
+            return false;
+        }
+    }
+    hx_file_note(file, "taken for the items of scatter, with the keys in %s%.60s",
+                 two ? "" : "the first column of ", hx_file_member_path(file, chosen.keys));
+    return true;
+}
+
+bool scatter_npy_recognises(hx_file *file)
+{
+    shared_npy header;
+    if (is_npz(file)) {
+        return recognises_npz(hx_file_arena(file), file);
+    }
+    if (!shared_npy_peek(file, &header)) {
+        return true; // by its name, and the reader says what is wrong
+    }
+    if (header.dimensions == 2 && width_of(&header) == 2) {
+        hx_file_note(file, "taken for the items of scatter: a key and a value in each row");
+    }
+    return !shared_npy_is_grid(&header);
+}
