@@ -103,6 +103,11 @@ static const char *costs_of(const assessment *all, const pick *chosen)
     add_error(&text, all, chosen);
     add_memory(&text, all, chosen);
     add_conversion(&text, all, chosen);
+    const variant_facts *own = picked(all, chosen);
+    const char *call = own->users ? NULL : rules_call(all->rules, own->name);
+    if (call) {
+        document_add(&text, "; in your program, call %s", call);
+    }
     return text.text;
 }
 

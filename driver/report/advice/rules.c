@@ -205,6 +205,19 @@ bool rules_is_optional(const advice_rules *rules, const char *metric)
     return is_listed(rules->arena, ini_value(rules->general, "optional", ""), metric);
 }
 
+const char *rules_call(const advice_rules *rules, const char *variant)
+{
+    const strings pairs = strings_split(rules->arena, ini_value(rules->general, "call", ""), ',');
+    for (size_t i = 0; i < pairs.count; i++) {
+        char *call = hx_format(rules->arena, "%s", pairs.items[i]);
+        const char *name = hx_text_word(&call);
+        if (name && strcmp(name, variant) == 0) {
+            return call;
+        }
+    }
+    return NULL;
+}
+
 static bool applies(const advice_rules *rules, const note *rule, const size_t row)
 {
     return meets_conditions(rules, rule->section, row) && is_positive(rules, rule->section, row);

@@ -22,6 +22,8 @@ double rules_value(const advice_rules *rules, const char *key, size_t row);
 double rules_default_limit(const advice_rules *rules);
 // Whether only some variants have the metric.
 bool rules_is_optional(const advice_rules *rules, const char *metric);
+// How the library runs the variant, such as "hk_scan", or NULL.
+const char *rules_call(const advice_rules *rules, const char *variant);
 // Why the row's result is of no use, or NULL.
 const char *rules_unfit(const advice_rules *rules, size_t row);
 // What limits the row's `metric` and what to try, as clauses that each begin with "; ".
