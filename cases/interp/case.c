@@ -132,7 +132,7 @@ static const hx_variant variants[] = {
 };
 
 static const hx_input input = {
-    .formats = "Gaussian cube, OpenDX, XSF, npy grids",
+    .formats = "Gaussian cube, OpenDX, XSF, VASP, MRC, npy grids, colour tables",
     .parameter = "field",
     .sweep = "dims= boundary=",
     .decides = "grid",

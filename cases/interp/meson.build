@@ -19,7 +19,10 @@ case_sources += files(
   'formats/cube.c',
   'formats/dx.c',
   'formats/grid.c',
+  'formats/lut.c',
+  'formats/mrc.c',
   'formats/npy.c',
   'formats/scanner.c',
+  'formats/vasp.c',
   'formats/xsf.c',
 )

@@ -254,7 +254,7 @@ static shared_npy read_array(hx_arena *arena, hx_file *file, bool word)
         hx_file_reject(file, "not an npy file: it does not start with NumPy's magic string");
     }
     read_part(arena, file, array.header_bytes, "header");
-    array.data = read_part(arena, file, array.count * array.element_bytes, "elements");
+    shared_npy_read_elements(arena, file, &array);
     unsigned char extra = 0;
     if (hx_file_read(file, &extra, 1) != 0) {
         hx_file_reject(file, "there are bytes after the array; save one array to a file");
@@ -265,6 +265,11 @@ static shared_npy read_array(hx_arena *arena, hx_file *file, bool word)
 shared_npy shared_npy_read(hx_arena *arena, hx_file *file)
 {
     return read_array(arena, file, false);
+}
+
+void shared_npy_read_elements(hx_arena *arena, hx_file *file, shared_npy *array)
+{
+    array->data = read_part(arena, file, array->count * array->element_bytes, "elements");
 }
 
 const char *shared_npy_read_word(hx_arena *arena, hx_file *file)

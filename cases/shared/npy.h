@@ -25,6 +25,8 @@ typedef struct shared_npy {
 bool shared_npy_peek(hx_file *file, shared_npy *array);
 // Reads the whole array, or rejects the file.
 shared_npy shared_npy_read(hx_arena *arena, hx_file *file);
+// For another format with such elements: reads `data` as the other members describe it.
+void shared_npy_read_elements(hx_arena *arena, hx_file *file, shared_npy *array);
 // Reads an array that is one short string of ASCII.
 const char *shared_npy_read_word(hx_arena *arena, hx_file *file);
 // The member of an npz file that holds the array `name`, or SHARED_NPZ_NONE.

@@ -230,13 +230,23 @@ static void parse_kernel(hx_arena *arena, const char *path)
 }
 
 const fuzz_target fuzz_targets[] = {
-    {"market", "a.mtx", parse_matrix},    {"cube", "a.cube", parse_grid},
-    {"dx", "a.dx", parse_grid},           {"xsf", "a.xsf", parse_grid},
-    {"npy", "a.npy", parse_npy},          {"items", "a.tsv", parse_items},
-    {"results", "folder", parse_results}, {"claims", "a.ini", parse_claims},
-    {"sets", "sets", parse_sets},         {"raw-run", "folder", parse_raw_run},
-    {"kernel", "a.cl", parse_kernel},     {"edges", "a.txt", parse_matrix},
-    {"npz", "members", parse_npz},        {0},
+    {"market", "a.mtx", parse_matrix},
+    {"cube", "a.cube", parse_grid},
+    {"dx", "a.dx", parse_grid},
+    {"xsf", "a.xsf", parse_grid},
+    {"npy", "a.npy", parse_npy},
+    {"items", "a.tsv", parse_items},
+    {"results", "folder", parse_results},
+    {"claims", "a.ini", parse_claims},
+    {"sets", "sets", parse_sets},
+    {"raw-run", "folder", parse_raw_run},
+    {"kernel", "a.cl", parse_kernel},
+    {"edges", "a.txt", parse_matrix},
+    {"npz", "members", parse_npz},
+    {"vasp", "CHGCAR", parse_grid},
+    {"mrc", "a.mrc", parse_grid},
+    {"lut", "a.cube", parse_grid},
+    {0},
 };
 
 typedef struct attempt {

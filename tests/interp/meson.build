@@ -4,3 +4,4 @@ tests += [
   {'name': 'interp-checks', 'sources': files('test_checks.c', 'grids.c')},
   {'name': 'interp-case', 'sources': files('test_case.c', 'grids.c')},
 ]
+tests += [{'name': 'interp-formats', 'sources': files('test_formats.c')}]

@@ -309,7 +309,6 @@ static void bad_files_name_line_and_cause(void **state)
     (void)state;
     static const char *const files[][3] = {
         {"x.cube", "", "the file ends before the atom count"},
-        {"x.cube", "TITLE \"warm\"\n\nLUT_3D_SIZE 2\n0 0 0\n", "x.cube:3: this is a colour"},
         {"x.cube", "title\n" CUBE_HEADER EIGHT, "x.cube:3: expected the atom count"},
         {"x.cube", CUBE_HEADER "1 2 3\n", "x.cube:8: the file ends before value 4 of 8"},
         {"x.cube", CUBE_HEADER EIGHT "9\n", "x.cube:9: there are more values"},

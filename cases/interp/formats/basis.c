@@ -23,6 +23,13 @@ static void cross(const double a[3], const double b[3], double divisor, double r
     result[2] = (a[0] * b[1] - a[1] * b[0]) / divisor;
 }
 
+double interp_basis_volume(const interp_basis *basis)
+{
+    double normal[3];
+    cross(basis->vector[0], basis->vector[1], 1, normal);
+    return interp_dot(normal, basis->vector[2]);
+}
+
 void interp_basis_complete(interp_basis *basis)
 {
     cross(basis->vector[0], basis->vector[1], 1, basis->vector[2]);
@@ -35,9 +42,7 @@ void interp_basis_complete(interp_basis *basis)
 bool interp_basis_dual(const interp_basis *basis, interp_basis *dual)
 {
     const double(*const vector)[3] = basis->vector;
-    double normal[3];
-    cross(vector[0], vector[1], 1, normal);
-    const double volume = interp_dot(normal, vector[2]);
+    const double volume = interp_basis_volume(basis);
     if (!(fabs(volume) > FLAT * length(vector[0]) * length(vector[1]) * length(vector[2]))) {
         return false;
     }

@@ -8,23 +8,6 @@
 
 #define MAX_ATOMS 100000000
 
-// Colour look-up tables share the extension.
-static void reject_colour_table(hx_file *file)
-{
-    size_t bytes = 0;
-    const char *top = hx_file_peek(file, &bytes);
-    const char *keyword = strstr(top, "LUT_3D_SIZE");
-    keyword = keyword ? keyword : strstr(top, "LUT_1D_SIZE");
-    if (!keyword) {
-        return;
-    }
-    uint64_t line = 1;
-    for (const char *at = top; at < keyword; at++) {
-        line += *at == '\n' || (*at == '\r' && at[1] != '\n');
-    }
-    hx_file_reject_at(file, line, "this is a colour look-up table, not a Gaussian cube file");
-}
-
 static void end_line(interp_scanner *scanner, const char *what)
 {
     if (interp_scan_line_has_more(scanner)) {
@@ -68,6 +51,24 @@ static void skip_atoms(interp_scanner *scanner, int64_t atoms)
     }
 }
 
+// A negative atom count announces them, but OpenMolcas writes none after one, and Molden writes
+// them after a positive count. Both write their values with exponents.
+static bool has_dataset_ids(hx_file *file, int64_t atoms)
+{
+    size_t bytes = 0;
+    const char *cursor = hx_file_peek(file, &bytes);
+    cursor += strspn(cursor, " \t\r\n");
+    const interp_top_line line = interp_top_next(&cursor);
+    const char *after_count = line.start + strspn(line.start, "0123456789");
+    if (atoms < 0) {
+        return *line.start != '0' && strchr(" \t\r\n", *after_count);
+    }
+    cursor += strspn(cursor, " \t\r\n");
+    return line.words > 1 && line.integers == line.words &&
+           strtoul(line.start, NULL, 10) == line.words - 1 &&
+           strcspn(cursor, "eEdD") < strcspn(cursor, " \t\r\n");
+}
+
 static uint32_t read_dataset_ids(interp_scanner *scanner)
 {
     const int64_t count = interp_scan_integer(
@@ -81,7 +82,6 @@ static uint32_t read_dataset_ids(interp_scanner *scanner)
 
 void interp_read_cube(hx_arena *arena, hx_file *file, uint32_t dataset, interp_grid *grid)
 {
-    reject_colour_table(file);
     for (int comment = 0; comment < 2; comment++) {
         hx_file_line(file);
     }
@@ -98,7 +98,7 @@ void interp_read_cube(hx_arena *arena, hx_file *file, uint32_t dataset, interp_g
     end_line(&scanner, "the atom count, the origin and the number of values in a voxel");
     read_axes(&scanner, grid);
     skip_atoms(&scanner, llabs(atoms));
-    if (atoms < 0) {
+    if (has_dataset_ids(file, atoms)) {
         grid->datasets = read_dataset_ids(&scanner);
     }
     if (dataset >= grid->datasets) {

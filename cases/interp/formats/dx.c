@@ -82,7 +82,8 @@ static array read_array_header(interp_scanner *scanner)
 {
     array found = {
         .line = hx_file_line_number(scanner->file), .components = 1, .real_bytes = sizeof(float)};
-    for (const char *word = header_word(scanner); !is(word, "data"); word = header_word(scanner)) {
+    const char *word = header_word(scanner);
+    for (; !is(word, "data") && !is(word, "follows"); word = header_word(scanner)) {
         if (is(word, "items")) {
             found.items = (uint64_t)interp_scan_integer(scanner, "the number of items", 1,
                                                         INTERP_MAX_SAMPLES);
@@ -101,7 +102,7 @@ static array read_array_header(interp_scanner *scanner)
             found.big_endian = found.big_endian || is(word, "msb");
         }
     }
-    if (!is(header_word(scanner), "follows")) {
+    if (is(word, "data") && !is(header_word(scanner), "follows")) {
         hx_file_reject(scanner->file, "only arrays whose \"data follows\" can be read");
     }
     if (found.items == 0) {

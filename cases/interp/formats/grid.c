@@ -11,17 +11,28 @@
 
 typedef struct format {
     const char *name;
-    const char *extensions[2];
-    const char *mark; // tells the format near the top of a file with another extension
+    const char *names; // of its files, as a glob
+    const char *mark;  // a glob that tells it near the top of a file with another name
     void (*read)(hx_arena *arena, hx_file *file, uint32_t dataset, interp_grid *grid);
+    bool (*starts)(const char *top, size_t bytes); // tells it whatever the name
 } format;
 
+#define VASP_NAMES "?(*[-_.])@(chgcar|chg|locpot|elfcar|parchg|aeccar[0-2])?([-_]+([!.]))"
+
 static const format npy_format = {.name = "npy", .read = interp_read_npy};
-static const format text_formats[] = {
-    {"cube", {".cube", ".cub"}, "*OUTER[ \t]LOOP*", interp_read_cube},
-    {"dx", {".dx", ".dxbin"}, "*gridpositions*", interp_read_dx},
-    {"xsf", {".xsf", ".axsf"}, "*BEGIN_BLOCK_DATAGRID*", interp_read_xsf},
+static const format formats[] = {
+    {"cube", "?*.cub?(e)", "*OUTER[ \t]LOOP*", interp_read_cube, NULL},
+    {"dx", "?*.dx?(bin)", "*gridpositions*", interp_read_dx, NULL},
+    {"xsf", "?*.?(a)xsf", "*BEGIN_BLOCK_DATAGRID*", interp_read_xsf, NULL},
+    {"mrc", "?*.@(mrc|map|ccp4|rec)", NULL, interp_read_mrc, interp_starts_as_mrc},
+    {"vasp", VASP_NAMES, NULL, interp_read_vasp, interp_starts_as_vasp},
+    {"lut", NULL, NULL, interp_read_lut, interp_starts_as_lut},
 };
+
+static bool matches(const char *glob, const char *text)
+{
+    return glob && fnmatch(glob, text, FNM_CASEFOLD | FNM_EXTMATCH) == 0;
+}
 
 static const format *find_format(hx_file *file)
 {
@@ -31,16 +42,16 @@ static const format *find_format(hx_file *file)
     }
     size_t bytes = 0;
     const char *top = hx_file_peek(file, &bytes);
+    const format *named = NULL;
     const format *marked = NULL;
-    for (size_t i = 0; i < HX_COUNT(text_formats); i++) {
-        const format *candidate = &text_formats[i];
-        if (hx_file_has_extension(file, candidate->extensions[0]) ||
-            hx_file_has_extension(file, candidate->extensions[1])) {
-            return candidate;
+    for (const format *each = formats; each < formats + HX_COUNT(formats); each++) {
+        if (each->starts && each->starts(top, bytes)) {
+            return each;
         }
-        marked = fnmatch(candidate->mark, top, FNM_CASEFOLD) == 0 ? candidate : marked;
+        named = !named && matches(each->names, hx_file_name(file)) ? each : named;
+        marked = matches(each->mark, top) ? each : marked;
     }
-    return marked;
+    return named ? named : marked;
 }
 
 bool interp_grid_recognises(hx_file *file)
@@ -61,7 +72,9 @@ interp_grid interp_grid_read(hx_arena *arena, hx_file *file, uint32_t dataset)
 {
     const format *found = find_format(file);
     if (!found) {
-        hx_file_reject(file, "this is no Gaussian cube, OpenDX, XSF or npy grid");
+        hx_file_reject(
+            file,
+            "this is no Gaussian cube, OpenDX, XSF, VASP, MRC or npy grid, and no colour table");
     }
     interp_grid grid = {.components = 1, .unit = "not in file"};
     found->read(arena, file, dataset, &grid);
@@ -138,4 +151,7 @@ void interp_grid_inspect(hx_arena *arena, hx_file *file)
     print_vector("step_z", grid.step.vector[2]);
     printf("repeated_end_planes=%s\n", grid.ends_repeat ? "yes" : "no");
     printf("periodic=%s\n", interp_grid_periodic(&grid) ? "yes" : "not stated");
+    if (grid.shaper.size > 0) {
+        printf("shaper=%u\n", grid.shaper.size);
+    }
 }

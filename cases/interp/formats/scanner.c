@@ -7,6 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
+#define BLANKS " \t"
 #define DIGITS "0123456789"
 #define MAX_REPEATS (1U << 20)
 // Time and memory must follow the file's size, also where a short word stands for many values.
@@ -173,8 +174,8 @@ int64_t interp_scan_integer(interp_scanner *scanner, const char *what, int64_t m
     return (int64_t)value;
 }
 
-double *interp_scan_values(interp_scanner *scanner, hx_arena *arena, uint64_t periods,
-                           interp_selection selection)
+double *interp_scan_leading_values(interp_scanner *scanner, hx_arena *arena, uint64_t periods,
+                                   interp_selection selection)
 {
     const uint64_t total = periods * selection.period;
     double *kept = NULL;
@@ -195,8 +196,37 @@ double *interp_scan_values(interp_scanner *scanner, hx_arena *arena, uint64_t pe
         }
         kept[count++] = value;
     }
+    return kept;
+}
+
+void interp_scan_reject_more(const interp_scanner *scanner, uint64_t total)
+{
+    hx_file_reject(scanner->file, "there are more values than the header's %" PRIu64, total);
+}
+
+double *interp_scan_values(interp_scanner *scanner, hx_arena *arena, uint64_t periods,
+                           interp_selection selection)
+{
+    double *kept = interp_scan_leading_values(scanner, arena, periods, selection);
     if (interp_scan_at_number(scanner)) {
-        hx_file_reject(scanner->file, "there are more values than the header's %" PRIu64, total);
+        interp_scan_reject_more(scanner, periods * selection.period);
     }
     return kept;
+}
+
+interp_top_line interp_top_next(const char **cursor)
+{
+    const char *at = *cursor + strspn(*cursor, BLANKS);
+    const char *end = at + strcspn(at, "\r\n");
+    interp_top_line line = {.start = at, .exists = **cursor != '\0'};
+    for (; at < end; at += strspn(at, BLANKS)) {
+        const size_t length = strcspn(at, BLANKS "\r\n");
+        line.numbers += line.numbers == line.words && strspn(at, "+-." DIGITS) > 0 &&
+                        strspn(at, "+-.eEdD" DIGITS) == length;
+        line.integers += strspn(at, DIGITS) == length;
+        line.words++;
+        at += length;
+    }
+    *cursor = end + (end[0] == '\r' && end[1] == '\n' ? 2 : end[0] != '\0');
+    return line;
 }

@@ -41,5 +41,21 @@ typedef struct interp_selection {
 // what is found, whatever the header promised.
 double *interp_scan_values(interp_scanner *scanner, hx_arena *arena, uint64_t periods,
                            interp_selection selection);
+// The same where other numbers may follow.
+double *interp_scan_leading_values(interp_scanner *scanner, hx_arena *arena, uint64_t periods,
+                                   interp_selection selection);
+HX_NORETURN void interp_scan_reject_more(const interp_scanner *scanner, uint64_t total);
+
+// The look of a line among the bytes of hx_file_peek.
+typedef struct interp_top_line {
+    const char *start; // after its indent
+    bool exists;
+    size_t words;
+    size_t numbers;  // before any other word
+    size_t integers; // of digits alone
+} interp_top_line;
+
+// Moves `*cursor` past the line.
+interp_top_line interp_top_next(const char **cursor);
 
 #endif
