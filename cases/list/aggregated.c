@@ -21,7 +21,6 @@ typedef struct aggregated {
     list_pool pool;
     hx_kernel *kernel;
     hx_kernel *push_waiting;
-    hx_buffer *keys;
     hx_shape shape;
     uint32_t slots;
     uint32_t copies; // of each list's slot; 0 makes the table a cache
@@ -78,9 +77,9 @@ static void run(void *state)
     const aggregated *self = state;
     const list_pool *pool = &self->pool;
     const uint32_t window = (pool->lists + self->passes - 1) / self->passes;
-    HX_LAUNCH(self->kernel, self->shape, hx_arg_buffer(self->keys), hx_arg_buffer(pool->heads),
-              hx_arg_buffer(pool->next), hx_arg_u32(pool->nodes), hx_arg_u32(self->slots),
-              hx_arg_u32(self->copies), hx_arg_u32(window),
+    HX_LAUNCH(self->kernel, self->shape, hx_arg_buffer(pool->given.keys),
+              hx_arg_buffer(pool->heads), hx_arg_buffer(pool->next), hx_arg_u32(pool->nodes),
+              hx_arg_u32(self->slots), hx_arg_u32(self->copies), hx_arg_u32(window),
               hx_arg_local(self->slots * slot_bytes(self->copies == 0)));
     for (uint32_t pass = 1; pass < self->passes; pass++) {
         HX_LAUNCH(self->push_waiting, list_cover(pool->nodes / 4), hx_arg_buffer(pool->heads),
@@ -91,17 +90,16 @@ static void run(void *state)
 
 void list_run_aggregated(hx_trial *trial, const void *prepared)
 {
-    const list_input *input = prepared;
+    const list_input *input = ((const list_problem *)prepared)->timed;
     hx_device *device = hx_trial_device(trial);
     const hx_device_info *info = hx_device_describe(device);
     const hx_shape shape = choose_shape(input, info);
     hx_program *program =
         hx_program_load(device, "cases/list/aggregated.cl", "GROUP=%u", shape.group_size);
     aggregated self = {
-        .pool = list_pool_new(trial, input, input->keys),
+        .pool = list_pool_new(trial, list_given_keys(trial, prepared)),
         .kernel = hx_program_kernel(program, "list_aggregated"),
         .push_waiting = hx_program_kernel(program, "list_push_waiting"),
-        .keys = list_upload(device, input->keys, input->nodes),
         .shape = shape,
         .passes = choose_passes(input, info),
     };

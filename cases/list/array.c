@@ -8,10 +8,9 @@
 #define LONG_LIST 32U
 
 typedef struct arrays {
-    const list_input *input;
+    list_given given;
     hx_kernel *find_offsets;
     hx_shape shape; // of find_offsets
-    hx_buffer *keys;
     hx_pairs sorted;
     hx_buffer *offsets;
 } arrays;
@@ -27,16 +26,17 @@ typedef struct cub_sort {
     list_cub_job job;
 } cub_sort;
 
-static arrays arrays_new(hx_device *device, const list_input *input)
+static arrays arrays_new(hx_trial *trial, const list_problem *problem)
 {
+    hx_device *device = hx_trial_device(trial);
+    const list_input *input = problem->timed;
     const bool search = input->lists <= input->nodes / LONG_LIST || input->lists > input->nodes;
     hx_program *program = hx_program_load(device, "cases/list/array.cl", "");
     return (arrays){
-        .input = input,
+        .given = list_given_keys(trial, problem),
         .find_offsets =
             hx_program_kernel(program, search ? "list_offsets_by_search" : "list_offsets_by_step"),
         .shape = list_cover((uint64_t)(search ? input->lists : input->nodes) + 1),
-        .keys = list_upload(device, input->keys, input->nodes),
         .offsets = hx_buffer_output(device, ((size_t)input->lists + 1) * sizeof(uint32_t)),
     };
 }
@@ -44,8 +44,8 @@ static arrays arrays_new(hx_device *device, const list_input *input)
 static void find_offsets(const arrays *self)
 {
     HX_LAUNCH(self->find_offsets, self->shape, hx_arg_buffer(self->sorted.keys),
-              hx_arg_buffer(self->offsets), hx_arg_u32(self->input->nodes),
-              hx_arg_u32(self->input->lists));
+              hx_arg_buffer(self->offsets), hx_arg_u32(self->given.input->nodes),
+              hx_arg_u32(self->given.input->lists));
 }
 
 // Both sorts are stable, so a list's items ascend, which also shows that none is there twice.
@@ -59,7 +59,7 @@ static inline bool is_in_place(const list_input *input, const uint32_t *items, c
 static void check(void *state)
 {
     const arrays *self = state;
-    const list_input *input = self->input;
+    const list_input *input = self->given.input;
     hx_expect_u32("offsets", input->offsets, hx_buffer_fetch(self->offsets),
                   (size_t)input->lists + 1);
     const uint32_t *items = hx_buffer_fetch(self->sorted.values);
@@ -79,20 +79,21 @@ static void check(void *state)
 static void run_own(void *state)
 {
     own_sort *self = state;
-    const list_input *input = self->arrays.input;
-    self->arrays.sorted = hx_sort_run(self->sort, &(hx_sort_job){.input.keys = self->arrays.keys,
-                                                                 .count = input->nodes,
-                                                                 .bits = list_log2_up(input->lists),
-                                                                 .keep_input = true});
+    const list_input *input = self->arrays.given.input;
+    self->arrays.sorted =
+        hx_sort_run(self->sort, &(hx_sort_job){.input.keys = self->arrays.given.keys,
+                                               .count = input->nodes,
+                                               .bits = list_log2_up(input->lists),
+                                               .keep_input = true});
     find_offsets(&self->arrays);
 }
 
 void list_run_sort(hx_trial *trial, const void *prepared)
 {
-    const list_input *input = prepared;
+    const list_input *input = ((const list_problem *)prepared)->timed;
     hx_device *device = hx_trial_device(trial);
     own_sort self = {
-        .arrays = arrays_new(device, input),
+        .arrays = arrays_new(trial, prepared),
         .sort = hx_sort_new(hx_trial_arena(trial), device, sizeof(uint32_t), sizeof(uint32_t)),
     };
     hx_sort_never_wait(self.sort);
@@ -122,22 +123,22 @@ static hx_buffer *upload_item_numbers(hx_trial *trial, const uint32_t count)
     for (uint32_t i = 0; i < count; i++) {
         items[i] = i;
     }
-    return list_upload(hx_trial_device(trial), items, count);
+    return list_upload(hx_trial_device(trial), "items", items, count);
 }
 
 void list_run_cub(hx_trial *trial, const void *prepared)
 {
-    const list_input *input = prepared;
+    const list_input *input = ((const list_problem *)prepared)->timed;
     hx_device *device = hx_trial_device(trial);
     cub_sort self = {.module = hx_module_symbol("list-cub", "list_cub")};
     const uint32_t version = self.module->version;
     hx_trial_library(trial, "cub", "%u.%u.%u", version / 100000, version / 100 % 1000,
                      version % 100);
-    self.arrays = arrays_new(device, input);
+    self.arrays = arrays_new(trial, prepared);
     self.arrays.sorted.keys = hx_buffer_output(device, input->nodes * sizeof(uint32_t));
     self.arrays.sorted.values = hx_buffer_output(device, input->nodes * sizeof(uint32_t));
     self.job = (list_cub_job){
-        .keys = hx_buffer_native(self.arrays.keys),
+        .keys = hx_buffer_native(self.arrays.given.keys),
         .items = hx_buffer_native(upload_item_numbers(trial, input->nodes)),
         .sorted_keys = hx_buffer_native(self.arrays.sorted.keys),
         .sorted_items = hx_buffer_native(self.arrays.sorted.values),

@@ -1,4 +1,5 @@
 // The list case: ways to build linked lists on a device, and what the lists are like to use.
+#include "battery.h"
 #include "shared/keys.h"
 #include "variants.h"
 
@@ -112,16 +113,7 @@ static const hx_variant variants[] = {
     {0},
 };
 
-static const void *prepare(hx_point *point)
-{
-    hx_arena *arena = hx_point_arena(point);
-    const uint32_t nodes = (uint32_t)hx_point_integer(point, "n");
-    const uint32_t lists = (uint32_t)hx_point_integer(point, "lists");
-    const uint64_t seed = hx_point_seed(point);
-    const uint32_t *keys =
-        shared_keys(arena, hx_point_text(point, "keys"), nodes, lists, hx_random(seed, 0));
-    return list_input_new(arena, keys, nodes, lists, hx_random(seed, 1));
-}
+static const hx_trait traits[] = {{"longest", "nodes in the longest list"}, {0}};
 
 static int decimals(const double ratio)
 {
@@ -173,6 +165,9 @@ const hx_case list_case = {
     .series = series,
     .variants = variants,
     .baselines = "cub,exchange",
-    .prepare = prepare,
+    .prepare = list_prepare,
     .remark = remark,
+    .survey = list_survey,
+    .battery = list_battery,
+    .traits = traits,
 };

@@ -9,7 +9,6 @@ typedef struct heap {
     hx_trial *trial;
     hx_program *program;
     hx_kernel *allocate;
-    hx_buffer *keys;
     hx_buffer *heads; // pointers
     hx_buffer *nodes; // a pointer for each item
     hx_buffer *failures;
@@ -34,7 +33,7 @@ static void reset(void *state)
 static void run(void *state)
 {
     heap *self = state;
-    HX_LAUNCH(self->allocate, list_cover(self->pool.nodes), hx_arg_buffer(self->keys),
+    HX_LAUNCH(self->allocate, list_cover(self->pool.nodes), hx_arg_buffer(self->pool.given.keys),
               hx_arg_buffer(self->heads), hx_arg_buffer(self->nodes), hx_arg_u32(self->pool.nodes),
               hx_arg_buffer(self->failures));
     self->held = self->pool.nodes;
@@ -86,14 +85,16 @@ static void size_heap(const uint64_t bytes)
 
 void list_run_malloc(hx_trial *trial, const void *prepared)
 {
-    const list_input *input = prepared;
+    const list_input *input = ((const list_problem *)prepared)->timed;
     hx_device *device = hx_trial_device(trial);
+    if (hx_point_hard(hx_trial_point(trial))) {
+        hx_skip("the battery would fix the heap's size before the run could set it");
+    }
     size_heap(hx_point_integer(hx_trial_point(trial), "heap"));
     heap self = {
-        .pool = list_pool_new(trial, input, input->keys),
+        .pool = list_pool_new(trial, list_given_keys(trial, prepared)),
         .trial = trial,
         .program = hx_program_load(device, "cases/list/heap.cu", ""),
-        .keys = list_upload(device, input->keys, input->nodes),
         .heads = hx_buffer_new(device, input->lists * sizeof(uint64_t)),
         .nodes = hx_buffer_new(device, input->nodes * sizeof(uint64_t)),
         .failures = hx_buffer_new(device, sizeof(uint32_t)),

@@ -17,16 +17,27 @@ typedef struct list_input {
     const uint32_t *offsets; // list l is grouped[offsets[l]] to grouped[offsets[l + 1] - 1]
 } list_input;
 
+// What a point prepares. The two others are built after timing, from the same buffers. They keep
+// what a kernel may have been declared for: sorted keys stay sorted, and no list is longer.
+typedef struct list_problem {
+    const list_input *timed;
+    const list_input *mirrored; // the nodes and the lists are both numbered from the other end
+    const list_input *moved;    // the same with one node in its neighbour's list
+} list_problem;
+
 // The independent random streams of a point.
 typedef enum list_stream {
     LIST_STREAM_PLACES,
     LIST_STREAM_VALUES,
     LIST_STREAM_QUERIES,
+    LIST_STREAM_MOVED,
 } list_stream;
 
 // Keeps `keys`, which are below `lists`.
 const list_input *list_input_new(hx_arena *arena, const uint32_t *keys, uint32_t nodes,
                                  uint32_t lists, uint64_t seed);
+
+const void *list_prepare(hx_point *point);
 
 // The fewest bits that tell `count` things apart, and so the doublings that reach `count`.
 static inline uint32_t list_log2_up(const uint32_t count)

@@ -7,13 +7,11 @@
 typedef struct known {
     list_pool pool;
     hx_kernel *kernel; // takes the offsets and fills the pool
-    hx_buffer *offsets;
 } known;
 
 typedef struct pairwise {
     known start;
     hx_kernel *join;
-    hx_buffer *keys;
     uint32_t rounds; // in the latest run
 } pairwise;
 
@@ -24,21 +22,17 @@ static hx_kernel *load_kernel(hx_trial *trial, const char *name)
                              name);
 }
 
-static known known_new(hx_trial *trial, const list_input *input, const char *kernel)
+static known known_new(hx_trial *trial, const list_problem *problem, const char *kernel)
 {
-    hx_trial_note(trial, "members known beforehand");
-    return (known){
-        .pool = list_pool_new(trial, input, input->grouped),
-        .kernel = load_kernel(trial, kernel),
-        .offsets = list_upload(hx_trial_device(trial), input->offsets, (size_t)input->lists + 1),
-    };
+    return (known){list_pool_new(trial, list_given_members(trial, problem)),
+                   load_kernel(trial, kernel)};
 }
 
 static void launch(const known *self, const hx_shape shape)
 {
-    HX_LAUNCH(self->kernel, shape, hx_arg_buffer(self->offsets), hx_arg_buffer(self->pool.heads),
-              hx_arg_buffer(self->pool.next), hx_arg_u32(self->pool.nodes),
-              hx_arg_u32(self->pool.lists));
+    HX_LAUNCH(self->kernel, shape, hx_arg_buffer(self->pool.given.offsets),
+              hx_arg_buffer(self->pool.heads), hx_arg_buffer(self->pool.next),
+              hx_arg_u32(self->pool.nodes), hx_arg_u32(self->pool.lists));
 }
 
 static void run_pairwise(void *state)
@@ -49,7 +43,7 @@ static void run_pairwise(void *state)
     self->rounds = 0;
     for (uint32_t span = 1; span < pool->nodes; span *= 2) {
         const uint32_t pairs = (pool->nodes - 1 + span) / (2 * span);
-        HX_LAUNCH(self->join, list_cover(pairs), hx_arg_buffer(self->keys),
+        HX_LAUNCH(self->join, list_cover(pairs), hx_arg_buffer(pool->given.grouped),
                   hx_arg_buffer(pool->next), hx_arg_u32(pairs), hx_arg_u32(span));
         self->rounds++;
     }
@@ -57,12 +51,13 @@ static void run_pairwise(void *state)
 
 void list_run_pairwise(hx_trial *trial, const void *prepared)
 {
-    const list_input *input = prepared;
+    const list_input *input = ((const list_problem *)prepared)->timed;
     pairwise self = {
-        .start = known_new(trial, input, "list_pairwise_start"),
+        .start = known_new(trial, prepared, "list_pairwise_start"),
         .join = load_kernel(trial, "list_pairwise_join"),
-        .keys = list_upload(hx_trial_device(trial), input->grouped, input->nodes),
     };
+    self.start.pool.given.grouped =
+        list_upload(hx_trial_device(trial), "keys", input->grouped, input->nodes);
     list_measure(
         trial, 2,
         &(hx_work){
@@ -79,13 +74,13 @@ static void run_direct(void *state)
 
 void list_run_direct(hx_trial *trial, const void *prepared)
 {
-    const list_input *input = prepared;
-    known self = known_new(trial, input, "list_direct");
+    const list_input *input = ((const list_problem *)prepared)->timed;
+    known self = known_new(trial, prepared, "list_direct");
     list_measure(
         trial, 1,
         &(hx_work){
             .state = &self, .run = run_direct, .check = list_pool_check, .items = input->nodes});
     if (list_studies_wanted(trial)) {
-        list_study_layouts(trial, input, &self.pool, self.offsets);
+        list_study_layouts(trial, &self.pool);
     }
 }

@@ -176,9 +176,9 @@ static hx_buffer *keep(hx_device *device, hx_buffer *output)
     return copy;
 }
 
-void list_study_layouts(hx_trial *trial, const list_input *input, const list_pool *pool,
-                        const hx_buffer *offsets)
+void list_study_layouts(hx_trial *trial, const list_pool *pool)
 {
+    const list_input *input = pool->given.input;
     hx_device *device = hx_trial_device(trial);
     study self = {
         .input = input,
@@ -193,14 +193,14 @@ void list_study_layouts(hx_trial *trial, const list_input *input, const list_poo
         .ranker = list_ranker_new(device, input),
     };
     expect_sums(&self);
-    walk array = {&self, load_kernel(device, "list_walk_array"), offsets, self.values};
+    walk array = {&self, load_kernel(device, "list_walk_array"), pool->given.offsets, self.values};
     walk linked = {&self, load_kernel(device, "list_walk"), self.heads, self.nodes};
     time_walk(trial, "walk_array_rate", &array);
     time_walk(trial, "walk_adjacent_rate", &linked);
     time_rank(trial, "rank_adjacent_rate", &self);
 
     self.places = scattered_places(pool->arena, input);
-    self.device_places = list_upload(device, self.places, input->nodes);
+    self.device_places = list_upload(device, "places", self.places, input->nodes);
     time_walk(trial, "walk_scattered_rate", &linked);
     time_rank(trial, "rank_scattered_rate", &self);
     hx_trial_metric(trial, "rank_rounds", self.ranker.rounds);

@@ -1,6 +1,7 @@
 case_sources += files(
     'aggregated.c',
     'array.c',
+    'battery.c',
     'case.c',
     'check.c',
     'heap.c',

@@ -6,7 +6,6 @@
 typedef struct push {
     list_pool pool;
     hx_kernel *kernel;
-    hx_buffer *keys;
 } push;
 
 typedef struct cas {
@@ -15,20 +14,19 @@ typedef struct cas {
     hx_buffer *items; // what each node holds
 } cas;
 
-static push push_new(hx_trial *trial, const list_input *input, const char *kernel)
+static push push_new(hx_trial *trial, const list_problem *problem, const char *kernel)
 {
     hx_device *device = hx_trial_device(trial);
     return (push){
-        .pool = list_pool_new(trial, input, input->keys),
+        .pool = list_pool_new(trial, list_given_keys(trial, problem)),
         .kernel = hx_program_kernel(hx_program_load(device, "cases/list/push.cl", ""), kernel),
-        .keys = list_upload(device, input->keys, input->nodes),
     };
 }
 
 static void run_exchange(void *state)
 {
     const push *self = state;
-    HX_LAUNCH(self->kernel, list_cover(self->pool.nodes), hx_arg_buffer(self->keys),
+    HX_LAUNCH(self->kernel, list_cover(self->pool.nodes), hx_arg_buffer(self->pool.given.keys),
               hx_arg_buffer(self->pool.heads), hx_arg_buffer(self->pool.next),
               hx_arg_u32(self->pool.nodes));
 }
@@ -55,7 +53,7 @@ static void run_cas(void *state)
 {
     const cas *self = state;
     const list_pool *pool = &self->push.pool;
-    HX_LAUNCH(self->push.kernel, list_cover(pool->nodes), hx_arg_buffer(self->push.keys),
+    HX_LAUNCH(self->push.kernel, list_cover(pool->nodes), hx_arg_buffer(pool->given.keys),
               hx_arg_buffer(pool->heads), hx_arg_buffer(pool->next), hx_arg_u32(pool->nodes),
               hx_arg_buffer(self->taken), hx_arg_buffer(self->items));
 }
@@ -96,19 +94,18 @@ static void check_cas(void *state)
     uint32_t *node_keys = hx_alloc(pool.arena, pool.nodes, sizeof *node_keys);
 #pragma omp parallel for
     for (uint32_t node = 0; node < pool.nodes; node++) {
-        node_keys[node] = pool.keys[items[node]];
+        node_keys[node] = pool.given.input->keys[items[node]];
     }
-    pool.keys = node_keys;
-    list_pool_check(&pool);
+    list_pool_check_keys(&pool, node_keys);
     hx_arena_free(pool.arena);
 }
 
 void list_run_cas(hx_trial *trial, const void *prepared)
 {
-    const list_input *input = prepared;
+    const list_input *input = ((const list_problem *)prepared)->timed;
     hx_device *device = hx_trial_device(trial);
     cas self = {
-        .push = push_new(trial, input, "list_cas"),
+        .push = push_new(trial, prepared, "list_cas"),
         .taken = hx_buffer_new(device, sizeof(uint32_t)),
         .items = hx_buffer_output(device, input->nodes * sizeof(uint32_t)),
     };

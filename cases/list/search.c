@@ -37,7 +37,8 @@ static void make_queries(hx_trial *trial, search *self)
             list_skiplist_value(self->skiplist, present ? node : input->nodes + node);
         expected[i] = present ? node : LIST_END;
     }
-    self->queries = list_upload(hx_trial_device(trial), queries, 2 * (size_t)self->count);
+    self->queries =
+        list_upload(hx_trial_device(trial), "queries", queries, 2 * (size_t)self->count);
     self->found = hx_buffer_output(hx_trial_device(trial), self->count * sizeof(uint32_t));
     self->expected = expected;
 }
@@ -49,7 +50,7 @@ static void make_arrays(hx_device *device, search *self)
     const list_input *input = skiplist->input;
     const list_ranker ranker = list_ranker_new(device, input);
     list_ranker_run(&ranker, skiplist->nodes);
-    self->offsets = list_upload(device, input->offsets, (size_t)input->lists + 1);
+    self->offsets = list_upload(device, "offsets", input->offsets, (size_t)input->lists + 1);
     self->values = hx_buffer_new(device, input->nodes * sizeof(uint32_t));
     self->items = hx_buffer_new(device, input->nodes * sizeof(uint32_t));
     HX_LAUNCH(hx_program_kernel(skiplist->program, "list_to_array"), list_cover(input->nodes),

@@ -9,6 +9,7 @@
 #define WAVE_LEVELS 2U
 
 typedef struct insertion {
+    list_given given;
     list_skiplist skiplist;
     hx_arena *arena;
     hx_kernel *start;
@@ -112,7 +113,7 @@ static void check(void *state)
             .lists = skiplist->input->lists,
             .heads = heads + (size_t)level * skiplist->input->lists,
             .next = nodes + 2 * nodes_below(self->count, level),
-            .keys = skiplist->input->keys,
+            .keys = self->given.input->keys,
             .next_shift = 1,
             .key_shift = LEVEL_BITS * level,
         };
@@ -121,15 +122,16 @@ static void check(void *state)
     }
 }
 
-static list_skiplist skiplist_new(hx_device *device, const list_input *input)
+static list_skiplist skiplist_new(hx_device *device, const list_given *given)
 {
+    const list_input *input = given->input;
     const uint32_t levels = levels_for(input);
     return (list_skiplist){
         .input = input,
         .program = hx_program_load(device, "cases/list/skiplist.cl", ""),
         .levels = levels,
         .value_seed = hx_random(input->seed, LIST_STREAM_VALUES),
-        .keys = list_upload(device, input->keys, input->nodes),
+        .keys = given->keys,
         // Not outputs: those would be poisoned before the searches.
         .heads = hx_buffer_new(device, (size_t)levels * input->lists * sizeof(uint32_t)),
         .nodes = hx_buffer_new(device, nodes_below(input->nodes, levels) * LIST_NODE_BYTES),
@@ -145,18 +147,16 @@ static hx_buffer *upload_values(hx_trial *trial, const list_skiplist *skiplist)
     for (uint32_t node = 0; node < count; node++) {
         values[node] = list_skiplist_value(skiplist, node);
     }
-    hx_buffer *buffer = list_upload(hx_trial_device(trial), values, count);
+    hx_buffer *buffer = list_upload(hx_trial_device(trial), "values", values, count);
     hx_arena_free(arena);
     return buffer;
 }
 
 void list_run_skiplist(hx_trial *trial, const void *prepared)
 {
-    const list_input *input = prepared;
-    insertion self = {
-        .skiplist = skiplist_new(hx_trial_device(trial), input),
-        .arena = hx_trial_arena(trial),
-    };
+    insertion self = {.given = list_given_keys(trial, prepared), .arena = hx_trial_arena(trial)};
+    const list_input *input = self.given.input;
+    self.skiplist = skiplist_new(hx_trial_device(trial), &self.given);
     self.start = hx_program_kernel(self.skiplist.program, "list_skip_start");
     self.insert = hx_program_kernel(self.skiplist.program, "list_skip_insert");
     self.values = upload_values(trial, &self.skiplist);

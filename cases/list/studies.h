@@ -8,18 +8,12 @@
 
 #define LIST_NODE_BYTES (2 * sizeof(uint32_t))
 
-static inline bool list_studies_wanted(const hx_trial *trial)
-{
-    return hx_point_is(hx_trial_point(trial), "study", "all");
-}
-
 // Gives `metric` the median rate, and adds it with its quartiles to the series `rates`.
 void list_study_time(hx_trial *trial, const char *metric, const hx_work *work);
 
 // Times traversal and ranking of the lists in `pool`, which are numbered list by list, with
 // adjacent and with scattered nodes. Releases the pool's buffers.
-void list_study_layouts(hx_trial *trial, const list_input *input, const list_pool *pool,
-                        const hx_buffer *offsets);
+void list_study_layouts(hx_trial *trial, const list_pool *pool);
 
 // List ranking by pointer jumping.
 typedef struct list_ranker {

@@ -1,6 +1,5 @@
 // Runs one mapping on a device: sets up the streams, draws, checks and times.
-#include "reference.h"
-#include "study.h"
+#include "measure.h"
 #include "variants.h"
 #include "vendor.h"
 
@@ -15,17 +14,13 @@
 #define SPREAD_LOG2 4U
 
 typedef struct job {
-    const rng_input *input;
+    rng_job base;
     const hx_device_info *info;
-    rng_mapping mapping;
     hx_kernel *draw;
     hx_kernel *set_up; // NULL where no state is stored
     hx_kernel *spread; // NULL unless consecutive subsequences of our XORWOW are set up
-    hx_buffer *out;
-    hx_buffer *bounds;
     hx_buffer *states;
     hx_buffer *jumps;
-    const uint32_t *values; // the output that was last checked
 } job;
 
 static hx_program *load_program(hx_device *device, const rng_generator *generator)
@@ -44,39 +39,23 @@ static hx_program *load_program(hx_device *device, const rng_generator *generato
                            generator->state_bytes);
 }
 
-// The kernel is not told that the ranges repeat: each thread reads its own, as a user's would.
-hx_buffer *rng_upload_bounds(hx_trial *trial, const rng_input *input)
-{
-    const size_t count = input->range_count > 1 ? input->team.threads : 1;
-    uint32_t(*bounds)[2] = hx_alloc(hx_trial_arena(trial), count, sizeof *bounds);
-    for (size_t i = 0; i < count; i++) {
-        const rng_range range = input->ranges[i % input->range_count];
-        bounds[i][0] = (uint32_t)range.min;
-        bounds[i][1] = (uint32_t)rng_range_max(range);
-    }
-    return hx_buffer_from(hx_trial_device(trial), bounds, count * sizeof *bounds);
-}
-
 static job job_new(hx_trial *trial, const rng_input *input, const rng_mapping mapping)
 {
     hx_device *device = hx_trial_device(trial);
     const rng_generator *generator = input->generator;
     hx_program *program = load_program(device, generator);
     job work = {
-        .input = input,
+        .base = rng_job_new(trial, input, mapping),
         .info = hx_device_describe(device),
-        .mapping = mapping,
         .draw = hx_program_kernel(program, "rng_draw"),
-        .out = hx_buffer_output(device, input->layout.n * sizeof(uint32_t)),
-        .bounds = rng_upload_bounds(trial, input),
     };
     if (generator->state_bytes > 0) {
         work.set_up = hx_program_kernel(program, "rng_set_up");
         work.states = hx_buffer_output(device, input->team.threads * generator->state_bytes);
     }
     if (generator->family == RNG_XORWOW && !generator->curand_state) {
-        work.jumps = hx_buffer_from(device, input->engine.xorwow_jumps,
-                                    RNG_XORWOW_JUMPS * sizeof(rng_xorwow_jump));
+        work.jumps = hx_buffer_input(device, "jumps", input->engine.xorwow_jumps,
+                                     RNG_XORWOW_JUMPS * sizeof(rng_xorwow_jump));
         if (input->team.seeding == RNG_BY_SUBSEQUENCE) {
             work.spread = hx_program_kernel(program, "rng_spread");
         }
@@ -104,8 +83,8 @@ static uint32_t at_most(const uint32_t count, const uint32_t limit_log2)
 static void set_up(void *state)
 {
     const job *work = state;
-    const rng_origin origin = work->input->origin;
-    const rng_team team = work->input->team;
+    const rng_origin origin = work->base.input.origin;
+    const rng_team team = work->base.input.team;
     uint32_t known_log2 = work->info->gpu ? GPU_OPENED_LOG2 : CPU_OPENED_LOG2;
     uint32_t known = work->spread ? at_most(team.threads, known_log2) : team.threads;
     HX_LAUNCH(work->set_up, shape_for(work, known), hx_arg_buffer(work->states), hx_arg_u32(known),
@@ -122,13 +101,13 @@ static void set_up(void *state)
 static void draw(void *state)
 {
     const job *work = state;
-    const rng_input *input = work->input;
-    HX_LAUNCH(work->draw, shape_for(work, input->team.threads), hx_arg_buffer(work->out),
-              hx_arg_buffer(work->bounds), hx_arg_u32(input->range_count > 1),
+    const rng_input *input = &work->base.input;
+    HX_LAUNCH(work->draw, shape_for(work, input->team.threads), hx_arg_buffer(work->base.out),
+              hx_arg_buffer(work->base.bounds), hx_arg_u32(input->range_count > 1),
               hx_arg_u32(input->ranges[0].min < 0), hx_arg_buffer(work->states),
               hx_arg_u64(input->origin.seed), hx_arg_u64(input->origin.subsequence),
               hx_arg_u64(input->origin.offset), hx_arg_value(&input->team, sizeof input->team),
-              hx_arg_u32(work->mapping));
+              hx_arg_u32(work->base.mapping));
 }
 
 static void set_up_and_draw(void *state)
@@ -140,24 +119,17 @@ static void set_up_and_draw(void *state)
     draw(state);
 }
 
-static void check(void *state)
-{
-    job *work = state;
-    work->values = hx_buffer_fetch(work->out);
-    rng_reference_check(work->input, work->mapping, work->values);
-}
-
 // States are right if what is drawn from them is.
 static void check_states(void *state)
 {
     draw(state);
-    check(state);
+    rng_job_check(state);
 }
 
 static void time_parts(hx_trial *trial, job *work, const double whole_seconds)
 {
     const hx_work first = {.state = work, .run = set_up, .check = check_states};
-    const hx_work second = {.state = work, .reset = set_up, .run = draw, .check = check};
+    const hx_work second = {.state = work, .reset = set_up, .run = draw, .check = rng_job_check};
     hx_trial_metric(trial, "state_setup_s", work->set_up ? hx_trial_time(trial, &first) : 0);
     hx_trial_metric(trial, "draw_s", work->set_up ? hx_trial_time(trial, &second) : whole_seconds);
     hx_trial_metric(trial, "state_bytes", work->set_up ? (double)hx_buffer_bytes(work->states) : 0);
@@ -166,17 +138,9 @@ static void time_parts(hx_trial *trial, job *work, const double whole_seconds)
 void rng_run_mapping(hx_trial *trial, const void *prepared)
 {
     const rng_mapping mapping = *(const rng_mapping *)hx_trial_variant(trial)->config;
-    const rng_input input = rng_input_for(prepared, mapping);
     if (mapping == RNG_FLOAT_RECIPE && !hx_device_describe(hx_trial_device(trial))->fp64) {
         hx_skip("the recipe multiplies in double, which this device lacks");
     }
-    job work = job_new(trial, &input, mapping);
-    const double n = (double)input.layout.n;
-    const hx_work whole = {.state = &work, .run = set_up_and_draw, .check = check, .items = n};
-    const double seconds = hx_trial_measure(trial, &whole);
-    time_parts(trial, &work, seconds);
-    const double bytes = (double)(hx_buffer_bytes(work.out) + hx_buffer_bytes(work.bounds));
-    hx_trial_metric(trial, "bandwidth_share", bytes / seconds / hx_trial_copy_bandwidth(trial));
-    hx_trial_metric(trial, "draws_per_thread", n / input.team.threads);
-    rng_study(trial, &input, mapping, work.values);
+    job work = job_new(trial, prepared, mapping);
+    time_parts(trial, &work, rng_measure(trial, &work.base, set_up_and_draw));
 }

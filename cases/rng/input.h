@@ -33,6 +33,7 @@ typedef struct rng_input {
     rng_layout layout;
     uint32_t range_count; // thread t draws in range t % range_count
     rng_range ranges[RNG_MAX_RANGES];
+    uint32_t odd_thread; // unless it is 0, this one draws in the range of the thread before it
 } rng_input;
 
 // All but `engine`. It rejects bad values and combinations.
@@ -47,6 +48,12 @@ static inline uint64_t rng_layout_index(const rng_layout *layout, const uint32_t
     const uint64_t round_start = (draw - draw % 4) * layout->threads;
     return round_start < layout->packed ? round_start + 4 * (uint64_t)thread + draw % 4
                                         : draw * layout->threads + thread;
+}
+
+static inline rng_range rng_thread_range(const rng_input *input, const uint32_t thread)
+{
+    return input
+        ->ranges[(thread - (thread > 0 && thread == input->odd_thread)) % input->range_count];
 }
 
 static inline int64_t rng_range_max(const rng_range range)

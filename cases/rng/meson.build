@@ -1,9 +1,11 @@
 case_sources += files(
   'baseline.c',
+  'battery.c',
   'draw.c',
   'exact.c',
   'exact_device.c',
   'input.c',
+  'measure.c',
   'mrg32k3a.c',
   'published.c',
   'reference.c',

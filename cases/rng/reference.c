@@ -29,7 +29,7 @@ static void open_tile(const rng_input *input, const uint32_t first, const uint32
             const rng_origin origin = rng_thread_origin(input->origin, input->team, first + i);
             tile[i].stream = rng_stream_open(&input->engine, origin);
         }
-        tile[i].range = input->ranges[(first + i) % input->range_count];
+        tile[i].range = rng_thread_range(input, first + i);
     }
 }
 
@@ -66,8 +66,7 @@ static difference check_tile(const rng_input *input, const rng_mapping mapping,
     return found;
 }
 
-void rng_reference_check_as(const char *context, const rng_input *input, const rng_mapping mapping,
-                            const uint32_t *actual)
+void rng_reference_check(const rng_input *input, const rng_mapping mapping, const uint32_t *actual)
 {
     difference first = {.index = UINT64_MAX};
 #pragma omp parallel for schedule(guided)
@@ -81,14 +80,9 @@ void rng_reference_check_as(const char *context, const rng_input *input, const r
     if (first.index != UINT64_MAX) {
         const uint32_t bits = actual[first.index];
         const int64_t value = input->ranges[0].min < 0 ? (int64_t)(int32_t)bits : (int64_t)bits;
-        hx_fail("%sout[%" PRIu64 "], draw %" PRIu64 " of thread %" PRIu32 ": expected %" PRId64
+        hx_fail("out[%" PRIu64 "], draw %" PRIu64 " of thread %" PRIu32 ": expected %" PRId64
                 ", actual %" PRId64 "%s",
-                context, first.index, first.draw, first.thread, first.expected, value,
+                first.index, first.draw, first.thread, first.expected, value,
                 bits == HX_POISON ? " (never written)" : "");
     }
-}
-
-void rng_reference_check(const rng_input *input, const rng_mapping mapping, const uint32_t *actual)
-{
-    rng_reference_check_as("", input, mapping, actual);
 }

@@ -6,8 +6,5 @@
 
 // Fails at the first difference.
 void rng_reference_check(const rng_input *input, rng_mapping mapping, const uint32_t *actual);
-// The same, with `context` at the start of the message.
-void rng_reference_check_as(const char *context, const rng_input *input, rng_mapping mapping,
-                            const uint32_t *actual);
 
 #endif

@@ -1,4 +1,5 @@
 // Are integers drawn in a range, which may differ for each thread, uniform?
+#include "battery.h"
 #include "remark.h"
 #include "study.h"
 #include "variants.h"
@@ -57,6 +58,12 @@ static const hx_variant variants[] = {
     {0},
 };
 
+static const hx_trait traits[] = {
+    {"values", "in the largest range"},
+    {"signed", "1 if the bounds are int, else 0"},
+    {0},
+};
+
 static void validate(const hx_point *point)
 {
     (void)rng_input_read(point);
@@ -68,6 +75,14 @@ static const void *prepare(hx_point *point)
     rng_input *input = hx_alloc(arena, 1, sizeof *input);
     *input = rng_input_read(point);
     input->engine = rng_engine_new(arena, input->generator->family);
+    rng_harden(point, input);
+    uint64_t values = 0;
+    for (uint32_t i = 0; i < input->range_count; i++) {
+        const uint64_t size = rng_range_size(input->ranges[i]);
+        values = size > values ? size : values;
+    }
+    hx_point_trait(point, "values", (double)values);
+    hx_point_trait(point, "signed", input->ranges[0].min < 0);
     return input;
 }
 
@@ -86,4 +101,7 @@ const hx_case rng_case = {
     .validate = validate,
     .prepare = prepare,
     .remark = rng_remark,
+    .survey = rng_survey,
+    .battery = rng_battery,
+    .traits = traits,
 };

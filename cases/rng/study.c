@@ -12,6 +12,7 @@
 
 const hx_metric rng_metrics[] = {
     {"max_error", "largest relative bias of any value, over all 2^32 words", HX_SHOW_LARGEST},
+    {"total_error", "the same, since nothing else is lost", HX_SHOW_NEVER},
     {"values", "values in the range; for `mixed`, in the largest", HX_SHOW_NEVER},
     {"words_out_of_range", "of the 2^32 words, those that leave the range", HX_SHOW_LARGEST},
     {"never_drawn", "values that no word gives", HX_SHOW_NEVER},
@@ -127,6 +128,7 @@ static void report_exact(hx_trial *trial, const rng_exact *exact, const uint32_t
         never_drawn = fmax(never_drawn, (double)rng_exact_never_drawn(&exact[i]));
     }
     hx_trial_metric(trial, "max_error", bias);
+    hx_trial_metric(trial, "total_error", bias);
     hx_trial_metric(trial, "values", (double)rng_range_size(exact[ranges - 1].range));
     hx_trial_metric(trial, "words_out_of_range", escapes);
     hx_trial_metric(trial, "never_drawn", never_drawn);

@@ -8,8 +8,6 @@
 void rng_run_mapping(hx_trial *trial, const void *prepared);
 void rng_run_curand(hx_trial *trial, const void *prepared);
 
-// Min and max: a pair for each thread if the ranges differ, else one.
-hx_buffer *rng_upload_bounds(hx_trial *trial, const rng_input *input);
 // What curandGenerate makes with the input's generator, seed and size.
 rng_input rng_curand_words(const rng_input *input);
 

@@ -162,6 +162,16 @@ static void planted_faults_fail_their_row(void **state)
     }
 }
 
+static void the_survey_times_the_builds_alone(void **state)
+{
+    (void)state;
+    const test_run run = test_cases("list --preset survey");
+    assert_all_ok(&run, "aggregated", 24);
+    assert_all_ok(&run, "exchange", 24);
+    assert_int_equal(hx_table_rows(hx_table_where(test_table(&run, "list.csv"), "study", "build")),
+                     3 * 24);
+}
+
 static void a_full_heap_gives_no_rate(void **state)
 {
     (void)state;
@@ -216,6 +226,7 @@ int main(void)
         cmocka_unit_test(no_kernel_races),
         cmocka_unit_test(direct_does_not_race_between_tiles),
         cmocka_unit_test(planted_faults_fail_their_row),
+        cmocka_unit_test(the_survey_times_the_builds_alone),
         cmocka_unit_test(a_full_heap_gives_no_rate),
         cmocka_unit_test(the_heap_kernels_compile),
         cmocka_unit_test(bad_values_are_refused),

@@ -82,6 +82,37 @@ static void only_mappings_that_leave_the_range_are_inexact(void **state)
     assert_int_equal(hx_table_rows(hx_table_where(exact, "words", "715827882")), 6);
 }
 
+// Modulo gives 4 of the 6 values a word more, and the other two fall short by 4 in 2^32.
+static void the_budget_bounds_the_bias(void **state)
+{
+    (void)state;
+    static const char *const budgets[][2] = {
+        {"", ""}, {"--max-error 9e-10", ""}, {"--max-error 1e-9", "modulo"}};
+    for (size_t i = 0; i < HX_COUNT(budgets); i++) {
+        const test_run run =
+            run_point("philox", "subsequence", "2..7",
+                      hx_format(test_arena(), "--variant modulo --set n=1000 --set threads=10 %s",
+                                budgets[i][0]));
+        assert_true(metric(&run, "modulo", "total_error") == 4 / 0x1p32);
+        assert_string_equal(hx_table_text(test_table(&run, "advice.csv"), 0, "variant"),
+                            budgets[i][1]);
+    }
+}
+
+static void the_survey_draws_ranges_of_every_size(void **state)
+{
+    (void)state;
+    const test_run run = test_cases("rng --preset survey");
+    assert_status(&run, 0);
+    const hx_table *rows = rows_of(&run, "rng.csv", "rejection");
+    assert_int_equal(hx_table_rows(hx_table_where(rows, "total_error", "0")), 16);
+    size_t wide = 0;
+    for (size_t row = 0; row < 16; row++) {
+        wide += hx_table_number(rows, row, "values") > 0x1p16;
+    }
+    assert_in_range(wide, 2, 14);
+}
+
 static void samples_catch_a_biased_mapping_and_pass_a_sound_one(void **state)
 {
     (void)state;
@@ -253,6 +284,8 @@ int main(void)
         cmocka_unit_test(the_preset_reproduces_the_published_table),
         cmocka_unit_test(one_thread_reproduces_it_too),
         cmocka_unit_test(only_mappings_that_leave_the_range_are_inexact),
+        cmocka_unit_test(the_budget_bounds_the_bias),
+        cmocka_unit_test(the_survey_draws_ranges_of_every_size),
         cmocka_unit_test(samples_catch_a_biased_mapping_and_pass_a_sound_one),
         cmocka_unit_test(coarse_bins_miss_the_lost_odd_values),
         cmocka_unit_test(streams_seeded_alike_are_caught),

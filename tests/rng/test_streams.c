@@ -1,4 +1,5 @@
 // The host generators against known answers, which need no CUDA toolkit.
+#include "rng/battery.h"
 #include "rng/stream.h"
 #include "support.h"
 
@@ -86,12 +87,23 @@ static void skipping_ahead_equals_stepping(void **state)
     }
 }
 
+static void the_battery_meets_the_words_at_the_ends(void **state)
+{
+    (void)state;
+    uint32_t words[4];
+    rng_philox_next4(&(rng_philox){.seed = RNG_SEED_OF_LEAST_WORD}, words);
+    assert_int_equal(words[3], 0);
+    rng_philox_next4(&(rng_philox){.seed = RNG_SEED_OF_GREATEST_WORD}, words);
+    assert_int_equal(words[1], UINT32_MAX);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(philox_gives_the_random123_answers),
         cmocka_unit_test(streams_give_the_curand_answers),
         cmocka_unit_test(skipping_ahead_equals_stepping),
+        cmocka_unit_test(the_battery_meets_the_words_at_the_ends),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

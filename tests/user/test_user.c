@@ -227,36 +227,13 @@ static void a_draw_that_never_rejects_is_not_called_uniform(void **state)
                         "--set seeding=subsequence --set seed=1";
     const test_run run = run_altered("rng", "product < surplus", "product < 0", point);
     assert_status(&run, 1);
-    assert_contains(run.err, "where words are often rejected");
+    assert_contains(run.err, "with seed 1343428 and subsequence 0");
 
     const test_run honest =
         run_altered("rng", "product < surplus", "product < 0",
                     hx_format(test_arena(), "%s -D MAPPING=MAP_MULTIPLY_SHIFT", point));
     assert_status(&honest, 0);
     assert_true(hx_table_number(test_table(&honest, "rng.csv"), 0, "max_error") > 0);
-}
-
-// Each is right at the count that is asked for.
-static void a_full_last_group_hides_no_fault(void **state)
-{
-    (void)state;
-    const char *const rng = "--set n=4096 --set threads=256 --set generator=philox --set seed=1 "
-                            "--set range=2..7 --set seeding=subsequence";
-    const char *const list = "--set n=1024 --set lists=4";
-    const char *const faults[][6] = {
-        {"list", "node < n;", "node < 1024;", list, "n = 1023", "next[1023] was written"},
-        {"list", "n + EACH . GROUP_SIZE - 1", "n", list, "n = 1023", "never reached"},
-        {"rng", "t >= threads", "false", rng, "n = 1020 and threads = 255", "out[1020] was"},
-        {"rng", "i < n; i", "false; i", rng, "n = 1912 and threads = 255", "never written"},
-    };
-    for (size_t i = 0; i < HX_COUNT(faults); i++) {
-        const char *const *fault = faults[i];
-        const test_run run = run_altered(fault[0], fault[1], fault[2], fault[3]);
-        assert_status(&run, 1);
-        assert_contains(run.err, hx_format(test_arena(), "with %s, where the last", fault[4]));
-        assert_contains(run.err, fault[5]);
-        assert_null(strstr(run.out, "Use "));
-    }
 }
 
 static void an_include_in_a_comment_is_left_alone(void **state)
@@ -371,7 +348,6 @@ int main(void)
         cmocka_unit_test(a_kernel_that_hangs_times_out),
         cmocka_unit_test(a_loaded_case_can_take_kernels),
         cmocka_unit_test(a_draw_that_never_rejects_is_not_called_uniform),
-        cmocka_unit_test(a_full_last_group_hides_no_fault),
         cmocka_unit_test(an_include_in_a_comment_is_left_alone),
         cmocka_unit_test(a_missing_count_is_a_failure_and_no_lack_of_memory),
         cmocka_unit_test(faults_in_the_file_name_its_line),
