@@ -71,9 +71,12 @@ static void add_memory(builder *text, const assessment *all, const pick *chosen)
         bytes = fmax(bytes, rules_value(all->rules, "memory", chosen->pairs[i].row));
     }
     if (bytes > 0) {
-        const bool large = bytes >= 999.5e6;
-        document_add(text, "; memory %s%.3g %s", up_to(chosen, bytes), bytes / (large ? 1e9 : 1e6),
-                     large ? "GB" : "MB");
+        static const char *const units[] = {"bytes", "kB", "MB", "GB"};
+        size_t unit = 0;
+        for (; bytes >= 999.5 && unit + 1 < HX_COUNT(units); unit++) {
+            bytes /= 1000;
+        }
+        document_add(text, "; memory %s%.3g %s", up_to(chosen, bytes), bytes, units[unit]);
     }
 }
 
