@@ -13,7 +13,7 @@ subdir('scatter')
 
 # subdir('rng')
 
-# subdir('interp')
+subdir('interp')
 
 # subdir('spgemm')
 

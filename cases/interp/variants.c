@@ -3,23 +3,24 @@
 
 #include <stdio.h>
 
-// As in kernels/cell.cl.
+// As in library/interp/kernels/cell.cl.
 #define GROUP 128U
 // The arguments nx, ny and nz of a user's kernel.
 #define USER_SIZES(field)                                                                          \
     hx_arg_u32((field)->size[0]), hx_arg_u32((field)->size[1]), hx_arg_u32((field)->size[2])
 
-static hx_arg size_argument(const interp_field *field)
+static hk_field library_field(const interp_sampler *sampler)
 {
-    const uint32_t size[4] = {field->size[0], field->size[1], field->size[2], 0};
-    return hx_arg_value(size, sizeof size);
-}
-
-static size_t face_channels(const interp_field *field)
-{
-    const uint32_t size[3] = {field->size[0], field->size[1],
-                              field->form.dims == 3 ? field->size[2] + 1 : 1};
-    return interp_grid_count(size) * field->form.channels;
+    const interp_field *field = sampler->field;
+    return (hk_field){
+        .dims = field->form.dims,
+        .size = {field->size[0], field->size[1], field->size[2]},
+        .channels = field->form.channels,
+        .boundary = field->form.repeat ? HK_BOUNDARY_REPEAT : HK_BOUNDARY_CLAMP,
+        .samples = hx_memory(sampler->plain),
+        .prepared = hx_memory(sampler->faces),
+        .prepared_bytes = sampler->faces ? hx_buffer_bytes(sampler->faces) : 0,
+    };
 }
 
 static void upload(interp_sampler *sampler, interp_storage storage)
@@ -57,14 +58,19 @@ interp_sampler interp_sampler_new(hx_device *device, const hx_variant *variant,
     interp_sampler sampler = {.device = device, .field = field};
     // The upload comes first: a device without images must skip, not fail to compile.
     upload(&sampler, method->storage);
-    sampler.program = hx_program_load(device, variant->source, "DIMS=%u CHANNELS=%u REPEAT=%d",
-                                      field->form.dims, field->form.channels, field->form.repeat);
+    if (method->storage == INTERP_LIBRARY) {
+        const hk_field described = library_field(&sampler);
+        size_t bytes = 0;
+        HX_CALL(device, hk_interp_bytes, &described, &bytes);
+        add_packed_copy(&sampler, bytes);
+        return sampler;
+    }
+    hx_program *program =
+        hx_program_load(device, variant->source, "DIMS=%u CHANNELS=%u REPEAT=%d", field->form.dims,
+                        field->form.channels, field->form.repeat);
     char name[64];
     snprintf(name, sizeof name, "interp_%s", variant->name);
-    sampler.kernel = hx_program_kernel(sampler.program, name);
-    if (method->storage == INTERP_PACKED_BUFFER) {
-        add_packed_copy(&sampler, face_channels(field) * 4 * sizeof(float));
-    }
+    sampler.kernel = hx_program_kernel(program, name);
     return sampler;
 }
 
@@ -96,9 +102,8 @@ void interp_sampler_pack(const interp_sampler *sampler)
                        USER_SIZES(sampler->field));
         return;
     }
-    HX_LAUNCH(hx_program_kernel(sampler->program, "interp_pack"),
-              hx_shape_cover(face_channels(sampler->field), GROUP), sampler->texels,
-              size_argument(sampler->field), hx_arg_buffer(sampler->faces));
+    const hk_field described = library_field(sampler);
+    HX_CALL(sampler->device, hk_interp_prepare, &described);
 }
 
 void interp_sampler_write(const interp_sampler *sampler, size_t first, const float *floats,
@@ -118,13 +123,17 @@ void interp_sampler_launch(const interp_sampler *sampler, const hx_buffer *point
                        sampler->faces ? hx_arg_buffer(sampler->faces) : sampler->texels,
                        hx_arg_buffer(points), hx_arg_buffer(values), hx_arg_u32((uint32_t)count),
                        USER_SIZES(sampler->field));
-        return;
+    } else if (sampler->kernel) {
+        const uint32_t *sides = sampler->field->size;
+        const uint32_t size[4] = {sides[0], sides[1], sides[2], 0};
+        HX_LAUNCH(sampler->kernel, hx_shape_cover(count, GROUP), sampler->texels,
+                  hx_arg_value(size, sizeof size), hx_arg_buffer(points),
+                  hx_arg_u32((uint32_t)count), hx_arg_buffer(values));
+    } else {
+        const hk_field described = library_field(sampler);
+        HX_CALL(sampler->device, hk_interp_sample, &described, hx_memory(points), count,
+                hx_memory(values));
     }
-    const hx_arg args[] = {sampler->texels,       size_argument(sampler->field),
-                           hx_arg_buffer(points), hx_arg_u32((uint32_t)count),
-                           hx_arg_buffer(values), hx_arg_buffer(sampler->faces)};
-    hx_kernel_launch(sampler->kernel, hx_shape_cover(count, GROUP), args,
-                     HX_COUNT(args) - (sampler->faces ? 0 : 1));
 }
 
 const float *interp_sampler_evaluate(hx_arena *arena, const interp_sampler *sampler,

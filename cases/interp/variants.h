@@ -4,15 +4,17 @@
 
 #include "reference.h"
 
+#include <harness/library.h>
+
 typedef enum interp_storage {
     INTERP_FILTERED_TEXTURE,
     INTERP_UNFILTERED_TEXTURE,
     INTERP_BUFFER,
-    INTERP_PACKED_BUFFER,
+    INTERP_LIBRARY,     // a plain buffer, and what hk_interp_prepare makes of it
     INTERP_USER_BUFFER, // plain, or packed by the user's own kernel
 } interp_storage;
 
-// A variant's `config`. Its kernel is interp_NAME in its `source`.
+// A variant's `config`. Unless it is the library's, its kernel is interp_NAME in its `source`.
 typedef struct interp_method {
     interp_storage storage;
     interp_scheme scheme; // what it is judged against
@@ -22,13 +24,12 @@ typedef struct interp_method {
 typedef struct interp_sampler {
     hx_device *device;
     const interp_field *field;
-    hx_program *program;
-    hx_kernel *kernel;
-    hx_user *user;    // in place of those two, for a user's kernel
-    hx_arg texels;    // the texture or the plain buffer
-    hx_buffer *plain; // NULL for a texture
-    hx_buffer *faces; // the packed copy, or NULL
-    size_t bytes;     // that the field takes on the device
+    hx_kernel *kernel; // of a teaching variant,
+    hx_user *user;     // or a user's; with neither, the library's calls serve
+    hx_arg texels;     // the texture or the plain buffer
+    hx_buffer *plain;  // NULL for a texture
+    hx_buffer *faces;  // the packed copy, or NULL
+    size_t bytes;      // that the field takes on the device
 } interp_sampler;
 
 // Skips where the device lacks the images or the memory.

@@ -62,6 +62,8 @@ const char *kernels_fingerprint(hx_arena *arena, const char *name)
     const uint64_t hash =
         hash_folder(scratch, install_data_path(scratch, "backends"), "*.cl", true) +
         hash_folder(scratch, ours, sources, true) + hash_folder(scratch, shipped, sources, true) +
+        hash_folder(scratch, install_data_path(scratch, "library/include"),
+                    hx_format(scratch, "%s.h", name), true) +
         (own ? hash_folder(scratch, own, sources, false) : 0);
     hx_arena_free(scratch);
     return hx_format(arena, "%016" PRIx64, hash);

@@ -17,6 +17,18 @@ static char *read_embedded(hx_arena *arena, const char *path)
     return NULL;
 }
 
+const char *hk_header_text(const char *name)
+{
+    static const char folder[] = "library/include/";
+    for (const embedded_file *each = embedded_files; name && each->path; each++) {
+        if (strncmp(each->path, folder, strlen(folder)) == 0 &&
+            strcmp(each->path + strlen(folder), name) == 0) {
+            return (const char *)each->text;
+        }
+    }
+    return NULL;
+}
+
 static void close_file(void *file)
 {
     fclose(file);

@@ -5,3 +5,6 @@ tests += [
   {'name': 'interp-case', 'sources': files('test_case.c', 'grids.c')},
 ]
 tests += [{'name': 'interp-formats', 'sources': files('test_formats.c')}]
+if cuda_found
+  tests += [{'name': 'interp-nvrtc', 'sources': files('test_nvrtc.c')}]
+endif

@@ -6,6 +6,7 @@
 #include <math.h>
 
 #define KERNELS "cases/interp/kernels/"
+#define SHIPPED "library/interp/kernels/"
 #define SMALL "interp --set field=smooth --set grid=13x7x9 --set n=1001"
 #define VARIANTS 7
 
@@ -139,23 +140,23 @@ static void planted_faults_are_caught(void **state)
 {
     (void)state;
     static const char *const faults[][5] = {
-        {"cell.cl", "-0.5f - below", "-0.50001f - below", "buffer", "values"},
-        {"cell.cl", "(REPEAT ? 0 : index)", "index", "nearest8", "values"},
-        {"texture.cl", "texture3d_read4(field, at.x, at.y, at.z)",
+        {"library/include/harness/interp.h", "-0.5f - below", "-0.50001f - below", "buffer",
+         "values"},
+        {SHIPPED "cell.cl", "REPEAT ? HK_BOUNDARY_REPEAT :", "", "nearest8", "values"},
+        {KERNELS "texture.cl", "texture3d_read4(field, at.x, at.y, at.z)",
          "texture3d_read4(field, at.x, at.y, at.z + 0.01f)", "hardware", "values"},
-        {"texture.cl", "texture3d_read4(field, at.x,",
+        {KERNELS "texture.cl", "texture3d_read4(field, at.x,",
          "texture3d_read4(field, (at.x < 0.5f ? 0.25f : 0.75f),", "hardware",
          "the filter is not linear"},
-        {"buffer.cl", "STEPS 256.0f", "STEPS 512.0f", "model8", "the 8-bit model"},
-        {"buffer.cl", "7 ^ last", "last", "tetrahedral", "values"},
-        {"buffer.cl", "0.5f * t * s", "0.499f * t * s", "tricubic", "values"},
-        {"packed.cl", "place / CHANNELS < count", "place / CHANNELS < count - 1", "packed",
+        {KERNELS "buffer.cl", "STEPS 256.0f", "STEPS 512.0f", "model8", "the 8-bit model"},
+        {KERNELS "buffer.cl", "7 ^ last", "last", "tetrahedral", "values"},
+        {KERNELS "buffer.cl", "0.5f * t * s", "0.499f * t * s", "tricubic", "values"},
+        {SHIPPED "packed.cl", "place / CHANNELS < count", "place / CHANNELS < count - 1", "packed",
          "values"},
     };
     for (size_t i = 0; i < HX_COUNT(faults); i++) {
-        const test_run run =
-            test_mutated(hx_format(test_arena(), KERNELS "%s", faults[i][0]), faults[i][1],
-                         faults[i][2], SMALL " --variant %s", faults[i][3]);
+        const test_run run = test_mutated(faults[i][0], faults[i][1], faults[i][2],
+                                          SMALL " --variant %s", faults[i][3]);
         assert_status(&run, 1);
         const hx_table *table = test_table(&run, "interp.csv");
         assert_string_equal(hx_table_text(table, 0, "status"), "failed");

@@ -10,6 +10,7 @@ caller = static_library('test-caller', 'failures.c', 'fixture.c',
 
 foreach name : [
   'handle',
+  'interp',
   'scatter',
 ]
   built = executable('test-library-' + name, 'test_@0@.c'.format(name),

@@ -56,8 +56,9 @@ test_run test_mutated(const char *kernel, const char *from, const char *to, cons
     const char *mutant = test_file(
         "mutant", hx_format(arena, "%.*s%s%s", (int)(at - source), source, to, at + strlen(from)));
     const char *root = test_path("data");
-    const test_run copied = test_shell("mkdir '%s' && cp -R backends cases '%s' && cp '%s' '%s/%s'",
-                                       root, root, mutant, root, kernel);
+    const test_run copied =
+        test_shell("mkdir '%s' && cp -R backends cases library '%s' && cp '%s' '%s/%s'", root, root,
+                   mutant, root, kernel);
     assert_status(&copied, 0);
     return run_cases(hx_format(arena, "HARNESS_DATA='%s'", root), test_device_selector(), text);
 }

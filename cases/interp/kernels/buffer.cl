@@ -1,7 +1,7 @@
 // Interpolation from a plain buffer in which x varies fastest: one work item a point.
 // Example defines: DIMS=3 CHANNELS=4 REPEAT=1
 
-#include "cell.cl"
+#include "library/interp/kernels/cell.cl"
 
 #define STEPS 256.0f
 

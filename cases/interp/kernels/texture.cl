@@ -1,7 +1,7 @@
 // Linear interpolation through the texture unit, with its filter and without.
 // Example defines: DIMS=3 CHANNELS=4 REPEAT=1
 
-#include "cell.cl"
+#include "library/interp/kernels/cell.cl"
 
 #if DIMS == 3
 #define FIELD_TEXTURE TEXTURE3D

@@ -17,6 +17,8 @@
 #ifndef HARNESS_KERNELS_H
 #define HARNESS_KERNELS_H
 
+#include "interp.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -37,6 +39,10 @@ typedef enum hk_status {
 
 // Why this thread's latest call failed, or "" if it did not. It lasts until the thread's next call.
 HK_API const char *hk_message(void);
+
+// The text of a header of device functions, such as "harness/interp.h", for a kernel that you
+// compile at run time: the first source for OpenCL, or a header for NVRTC. NULL for another name.
+HK_API const char *hk_header_text(const char *name);
 
 // An array on the device. `base` may be NULL where the array is empty.
 typedef struct hk_memory {
@@ -163,6 +169,36 @@ HK_API hk_status hk_scatter_route(hk_handle *handle, const char **route);
 // ---- Random integers
 
 // ---- Interpolation
+
+typedef enum hk_interp_scheme {
+    HK_INTERP_LINEAR, // bilinear or trilinear, to float's rounding
+} hk_interp_scheme;
+
+// Floats on a regular grid, in memory of yours. harness/interp.h says where each sample lies and
+// how accurate a value is, and has the same interpolation for your own kernels.
+typedef struct hk_field {
+    uint32_t dims;     // 2 or 3
+    uint32_t size[3];  // along each of those axes: up to 2^20, and 2^30 in all
+    uint32_t channels; // floats in a sample: 1 or 4
+    hk_boundary boundary;
+    hk_interp_scheme scheme;
+    hk_memory samples;     // channels vary fastest, then x
+    hk_memory prepared;    // what hk_interp_prepare derives from them, in a layout of its own
+    size_t prepared_bytes; // the room there
+} hk_field;
+
+// The room that `prepared` needs on this device: about four times the samples. It reads neither.
+HK_API hk_status hk_interp_bytes(hk_handle *handle, const hk_field *field, size_t *bytes);
+// Fills `prepared`. Call it again whenever the samples or another member of `field` change.
+HK_API hk_status hk_interp_prepare(hk_handle *handle, const hk_field *field);
+// Writes `channels` floats for each of up to 2^30 points. A point is a float2 in 2D, and in 3D a
+// float4 whose w is unused. It reads both `samples` and `prepared`, and assumes finite coordinates,
+// and samples of a magnitude up to 2^126.
+HK_API hk_status hk_interp_sample(hk_handle *handle, const hk_field *field, hk_memory points,
+                                  size_t count, hk_memory values);
+// HK_INVALID, with the first sample or point at fault, unless they are as assumed. It waits.
+HK_API hk_status hk_validate_interp(hk_handle *handle, const hk_field *field, hk_memory points,
+                                    size_t count);
 
 // ---- SpGEMM
 

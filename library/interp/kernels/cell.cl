@@ -2,6 +2,8 @@
 // DIMS is 2 or 3, CHANNELS is 1 or 4, and REPEAT is 1, or 0 to clamp to the edge.
 // Example defines: DIMS=3 CHANNELS=4 REPEAT=1
 
+#include "library/include/harness/interp.h"
+
 #define GROUP 128
 #define CORNERS (1 << DIMS)
 
@@ -57,13 +59,7 @@ static inline void write_texel(__global texel *address, const texel value)
 #endif
 }
 
-// Where a point lies along one axis.
-typedef struct {
-    int index;      // of the sample at or before it, before the boundary is applied
-    uint low;       // that sample and the next,
-    uint high;      // within the grid
-    float fraction; // of the way from one to the other
-} span;
+typedef hk_span span;
 
 typedef struct {
     span x, y, z;
@@ -76,23 +72,7 @@ static inline uint sample_after(const uint index, const uint size)
 
 static inline span locate_along(const float coordinate, const uint size)
 {
-    // Subtracting the nearest integer is exact, where coordinate - floor(coordinate) is not.
-    const float u = REPEAT ? coordinate - rint(coordinate) : clamp(coordinate, -1.0f, 2.0f);
-    // u * size rounded to float has lost the fraction's low bits, so it only picks the cell. The
-    // second fma gives the fraction with one rounding, and shows if the first one rounded up.
-    const float below = floor(fma(u, (float)size, -0.5f));
-    const float fraction = fma(u, (float)size, -0.5f - below);
-    span at;
-    at.index = (int)below - (fraction < 0 ? 1 : 0);
-    at.fraction = fraction < 0 ? fraction + 1 : fraction;
-#if REPEAT
-    at.low = (uint)(at.index < 0 ? at.index + (int)size : at.index);
-    at.high = sample_after(at.low, size);
-#else
-    at.low = (uint)clamp(at.index, 0, (int)size - 1);
-    at.high = (uint)clamp(at.index + 1, 0, (int)size - 1);
-#endif
-    return at;
+    return hk_interp_locate(coordinate, size, REPEAT ? HK_BOUNDARY_REPEAT : HK_BOUNDARY_CLAMP);
 }
 
 // Beyond a clamped grid's edge both samples are the same one, and the first takes all the weight.

@@ -1,0 +1,1 @@
+library_sources += files('field.c', 'interp.c', 'validate.c')

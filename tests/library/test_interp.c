@@ -1,0 +1,246 @@
+// Interpolation through the public header, and its device functions with no prelude. The case's
+// battery has the hard inputs for both.
+#include "fixture.h"
+
+#include <math.h>
+
+#define POINTS 333U
+
+typedef struct job {
+    hk_field field;
+    float *samples;
+    float *points;
+    hk_memory device_points;
+    hk_memory values;
+} job;
+
+static const hk_field solid = {
+    .dims = 3, .size = {37, 5, 7}, .channels = 4, .boundary = HK_BOUNDARY_REPEAT};
+// A plane's third size is not read.
+static const hk_field plane = {
+    .dims = 2, .size = {3, 1001, 0}, .channels = 1, .boundary = HK_BOUNDARY_CLAMP};
+
+static size_t point_floats(const hk_field *field)
+{
+    return field->dims == 3 ? 4 : 2;
+}
+
+static size_t sample_floats(const hk_field *field)
+{
+    return (size_t)field->size[0] * field->size[1] * (field->dims == 3 ? field->size[2] : 1) *
+           field->channels;
+}
+
+// From -reach to reach.
+static float *noise(const uint64_t seed, const size_t count, const double reach)
+{
+    float *values = hx_alloc(fixture_arena(), count, sizeof *values);
+    for (size_t i = 0; i < count; i++) {
+        values[i] = (float)(reach * (2 * hx_random_unit(seed, i) - 1));
+    }
+    return values;
+}
+
+static void upload_inputs(job *self, const size_t offset)
+{
+    self->field.samples =
+        fixture_array(self->samples, sample_floats(&self->field) * sizeof(float), offset);
+    self->device_points =
+        fixture_array(self->points, POINTS * point_floats(&self->field) * sizeof(float), offset);
+}
+
+static job new_job(const hk_field field, const size_t offset)
+{
+    job self = {.field = field,
+                .samples = noise(1, sample_floats(&field), 1),
+                .points = noise(2, POINTS * point_floats(&field), 1.5)};
+    upload_inputs(&self, offset);
+    assert_hk_ok(hk_interp_bytes(fixture_handle(), &field, &self.field.prepared_bytes));
+    self.field.prepared = fixture_array(NULL, self.field.prepared_bytes, offset);
+    self.values = fixture_array(NULL, POINTS * sizeof(float) * field.channels, offset);
+    return self;
+}
+
+static double exact(const job *self, const float *point, const size_t channel)
+{
+    const hk_field *field = &self->field;
+    double sum = 0;
+    for (uint32_t corner = 0; corner < 1U << field->dims; corner++) {
+        double weight = 1;
+        double index = 0;
+        for (uint32_t axis = field->dims; axis-- > 0;) {
+            const double size = field->size[axis];
+            const double position = (double)point[axis] * size - 0.5;
+            const double sample = floor(position) + (corner >> axis & 1);
+            weight *= 1 - fabs(position - sample);
+            index = index * size + (field->boundary == HK_BOUNDARY_REPEAT
+                                        ? sample - size * floor(sample / size)
+                                        : fmin(fmax(sample, 0), size - 1));
+        }
+        sum += weight * (double)self->samples[(size_t)index * field->channels + channel];
+    }
+    return sum;
+}
+
+static hk_status interpolate(hk_handle *handle, void *state)
+{
+    const job *self = state;
+    hk_status status = hk_validate_interp(handle, &self->field, self->device_points, POINTS);
+    status = status != HK_OK ? status : hk_interp_prepare(handle, &self->field);
+    return status != HK_OK
+               ? status
+               : hk_interp_sample(handle, &self->field, self->device_points, POINTS, self->values);
+}
+
+static void check(hk_handle *handle, void *state)
+{
+    (void)handle;
+    const job *self = state;
+    const size_t channels = self->field.channels;
+    const float *values = fixture_read(self->values, POINTS * channels * sizeof *values);
+    for (size_t i = 0; i < POINTS * channels; i++) {
+        const float *point = self->points + i / channels * point_floats(&self->field);
+        assert_true(fabs((double)values[i] - exact(self, point, i % channels)) <=
+                    7 * self->field.dims * 0x1p-24);
+    }
+    fixture_read(self->field.prepared, self->field.prepared_bytes);
+    const size_t bytes = sample_floats(&self->field) * sizeof(float);
+    assert_memory_equal(fixture_read(self->field.samples, bytes), self->samples, bytes);
+}
+
+static void values_are_right_at_any_offset(void **state)
+{
+    (void)state;
+    static const size_t offsets[] = {0, FIXTURE_ALIGNED, FIXTURE_UNALIGNED};
+    for (size_t i = 0; i < 2 * HX_COUNT(offsets); i++) {
+        job self = new_job(i % 2 ? plane : solid, offsets[i / 2]);
+        assert_hk_ok(interpolate(fixture_handle(), &self));
+        check(NULL, &self);
+    }
+}
+
+static void a_prepared_field_serves_later_calls(void **state)
+{
+    (void)state;
+    job first = new_job(solid, 0);
+    job other = new_job(plane, 0);
+    assert_hk_ok(hk_interp_prepare(fixture_handle(), &first.field));
+    assert_hk_ok(interpolate(fixture_handle(), &other));
+    assert_hk_ok(hk_trim(fixture_handle()));
+    assert_hk_ok(hk_interp_sample(fixture_handle(), &first.field, first.device_points, POINTS,
+                                  first.values));
+    check(NULL, &first);
+}
+
+static void bad_arguments_are_refused(void **state)
+{
+    (void)state;
+    hk_handle *handle = fixture_handle();
+    static const struct {
+        hk_field field;
+        hk_status status;
+        const char *message;
+    } fields[] = {
+        {{.dims = 1, .size = {4}, .channels = 1}, HK_INVALID, "2 or 3 dimensions"},
+        {{.dims = 2, .size = {4, 4}, .channels = 3}, HK_INVALID, "1 or 4 channels"},
+        {{.dims = 3, .size = {4, 4}, .channels = 1}, HK_INVALID, "along axis 2"},
+        {{.dims = 2, .size = {4, 4}, .channels = 1, .boundary = (hk_boundary)9},
+         HK_INVALID,
+         "no hk_boundary"},
+        {{.dims = 2, .size = {4, 4}, .channels = 1, .scheme = (hk_interp_scheme)9},
+         HK_INVALID,
+         "no hk_interp_scheme"},
+        {{.dims = 2, .size = {1, (1 << 20) + 1}, .channels = 1}, HK_UNSUPPORTED, "along an axis"},
+        {{.dims = 3, .size = {1 << 20, 1 << 20, 1 << 20}, .channels = 1},
+         HK_UNSUPPORTED,
+         "over the limit"},
+    };
+    size_t bytes = 0;
+    for (size_t i = 0; i < HX_COUNT(fields); i++) {
+        assert_hk(hk_interp_bytes(handle, &fields[i].field, &bytes), fields[i].status,
+                  fields[i].message);
+        assert_hk(hk_interp_prepare(handle, &fields[i].field), fields[i].status, fields[i].message);
+    }
+    job self = new_job(plane, 0);
+    const hk_memory none = {0};
+    assert_hk(hk_interp_bytes(handle, &plane, NULL), HK_INVALID, "`bytes`");
+    assert_hk(hk_interp_sample(handle, NULL, none, 0, none), HK_INVALID, "`field`");
+    assert_hk(hk_interp_sample(handle, &self.field, none, 1, self.values), HK_INVALID, "`points`");
+    assert_hk(hk_interp_sample(handle, &self.field, self.device_points, SIZE_MAX, self.values),
+              HK_UNSUPPORTED, "points");
+    assert_hk_ok(hk_interp_sample(handle, &self.field, none, 0, none));
+    assert_hk_ok(hk_validate_interp(handle, &self.field, none, 0));
+    self.field.prepared_bytes--;
+    assert_hk(hk_interp_prepare(handle, &self.field), HK_INVALID, "`prepared_bytes`");
+}
+
+static void validation_names_the_first_fault(void **state)
+{
+    (void)state;
+    job self = new_job(solid, 0);
+    self.points[4 * 7 + 3] = NAN; // w
+    self.points[4 * 300 + 2] = INFINITY;
+    self.points[4 * 301 + 1] = NAN;
+    upload_inputs(&self, 0);
+    assert_hk_ok(hk_validate_interp(fixture_handle(), &self.field, self.device_points, 300));
+    assert_hk(interpolate(fixture_handle(), &self), HK_INVALID, "point 300 ");
+    self.samples[4 * 1000 + 3] = -0x1p127F;
+    upload_inputs(&self, 0);
+    assert_hk(interpolate(fixture_handle(), &self), HK_INVALID, "sample 1000 ");
+}
+
+// Unaligned, so that the calls need scratch.
+static void each_allocation_may_fail(void **state)
+{
+    (void)state;
+    job self = new_job(plane, FIXTURE_UNALIGNED);
+    fixture_fail_each_allocation(interpolate, check, &self);
+}
+
+static void the_device_functions_stand_alone(void **state)
+{
+    (void)state;
+    assert_null(hk_header_text("harness/none.h"));
+    assert_null(hk_header_text(NULL));
+    const char *sources[] = {
+        hk_header_text("harness/interp.h"),
+        "kernel void solid(global const float4 *f, global const float4 *p, global float4 *v) {\n"
+        "    const size_t i = get_global_id(0);\n"
+        "    v[i] = hk_interp_3d_float4(f, 37, 5, 7, HK_BOUNDARY_REPEAT, p[i].x, p[i].y, p[i].z);\n"
+        "}\n"
+        "kernel void plane(global const float *f, global const float2 *p, global float *v) {\n"
+        "    const size_t i = get_global_id(0);\n"
+        "    v[i] = hk_interp_2d(f, 3, 1001, HK_BOUNDARY_CLAMP, p[i].x, p[i].y);\n"
+        "}\n"};
+    cl_program program = clCreateProgramWithSource(fixture_context(), 2, sources, NULL, NULL);
+    assert_int_equal(clBuildProgram(program, 0, NULL, "-cl-std=CL1.2 -Werror", NULL, NULL),
+                     CL_SUCCESS);
+    for (int i = 0; i < 2; i++) {
+        job self = new_job(i ? plane : solid, 0);
+        cl_kernel kernel = clCreateKernel(program, i ? "plane" : "solid", NULL);
+        const hk_memory arrays[] = {self.field.samples, self.device_points, self.values};
+        for (cl_uint k = 0; k < HX_COUNT(arrays); k++) {
+            clSetKernelArg(kernel, k, sizeof(cl_mem), &arrays[k].base);
+        }
+        const size_t items = POINTS;
+        assert_int_equal(
+            clEnqueueNDRangeKernel(fixture_queue(), kernel, 1, NULL, &items, NULL, 0, NULL, NULL),
+            CL_SUCCESS);
+        check(NULL, &self);
+        clReleaseKernel(kernel);
+    }
+    clReleaseProgram(program);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(values_are_right_at_any_offset),
+        cmocka_unit_test(a_prepared_field_serves_later_calls),
+        cmocka_unit_test(bad_arguments_are_refused),
+        cmocka_unit_test(validation_names_the_first_fault),
+        cmocka_unit_test(each_allocation_may_fail),
+        cmocka_unit_test(the_device_functions_stand_alone),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
