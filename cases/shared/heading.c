@@ -128,10 +128,19 @@ static void find_labels(shared_heading *heading, const shared_cells *first, cons
 {
     const shared_cells *cells = heading->cells;
     const char *corner = shared_cell(cells, 0);
-    if (cells->seen + 1 == first->count) {
-        heading->labels = unheaded_labels(first, text);
-        heading->shift = heading->labels != SHARED_LABELS_NONE;
-    } else if (first->count > 2 && (corner[0] == '\0' || fnmatch("Unnamed: *", corner, 0) == 0)) {
+    if (cells->seen + 1 == first->count || cells->seen + 1 == first->seen) {
+        // A row that is longer only by an empty cell may just end in a separator.
+        const bool longer = first->count > cells->count;
+        const shared_labels labels = unheaded_labels(first, text);
+        if (labels != SHARED_LABELS_NONE && (longer || (labels == SHARED_LABELS_QUOTED &&
+                                                        strcmp(shared_cell(first, 0), "1") == 0))) {
+            heading->labels = labels;
+            heading->shift = 1;
+        }
+    }
+    if (heading->shift == 0 && cells->seen >= first->count && first->seen > 2 &&
+        (first->count > 2 || cells->count > 2) &&
+        (corner[0] == '\0' || fnmatch("Unnamed: *", corner, 0) == 0)) {
         heading->labels = SHARED_LABELS_HEADED;
     }
 }

@@ -276,7 +276,7 @@ const char *shared_npy_read_word(hx_arena *arena, hx_file *file)
 {
     const shared_npy array = read_array(arena, file, true);
     char *word = hx_alloc(arena, (size_t)array.element_bytes + 1, 1);
-    for (size_t i = 0, length = 0; array.count == 1 && i < array.element_bytes; i++) {
+    for (size_t i = 0, length = 0; array.data && i < array.element_bytes; i++) {
         if (isprint(array.data[i])) { // leaves out the zeros of UTF-32, in either byte order
             word[length++] = (char)array.data[i];
         }

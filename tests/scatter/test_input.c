@@ -71,6 +71,8 @@ static void every_form_of_csv_gives_the_same_items(void **state)
         "\"value\" \"key\"\n\"9\" 4.5 6\n\"4\" -1250 0\n",
         "\"V1\" \"V2\"\n\"a b\" 6 4.5\n\"c\" 0 -1250\n",
         "\"V1\",\"V2\"\n\"1\",6,4.5\n\"2\",0,-1250\n",
+        "key\tvalue\t\n1\t6\t4.5\t\n2\t0\t-1250\t\n",
+        ",a,b\n0,6,4.5,\n1,0,-1250,\n",
         "V1 V2\n1 6 4.5\n2 0 -1250\n",
         "\"\";\"V1\";\"V2\"\n\"1\";6;4,5\n\"2\";0;-1250\n",
     };
@@ -122,6 +124,8 @@ static void bad_csv_is_refused_with_line_and_cause(void **state)
         {"f32", ",0\n6,4,5\n", ":2: there is a third column"},
         {"f32", "1 2\n3 4 5\n", ":2: there is a third column"},
         {"f32", "key,a,b\n1,2,3\n", ":2: there is a third column"},
+        {"f32", ",a,b\n0,6,\n", ":2: the value is missing"},
+        {"f32", "\"a\"\t\"b\"\n\"1\"\t6\t\n", ":2: the value is missing"},
         {"f32", ",key\n0,6\n", ":2: the value is missing"},
         {"f32", ",4.5\n0,6\n", ":1: expected two numbers"},
         {"f32", "1 NA\n3 4\n", ":1: expected two numbers"},

@@ -25,7 +25,7 @@ static const char *const extensions[] = {".el", ".wel", ".edges", ".edgelist", "
 
 // What the comments of SNAP, KONECT and others say.
 static const char *const mentions[] = {
-    KONECT_HEADER("sym|asym|bip"),
+    (KONECT_HEADER("sym|asym|bip")),
     "[#%]*nodes*edges*",
     "[#%]*directed*graph*",
     "[#%]*edge?([-_ \t])list*",
