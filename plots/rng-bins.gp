@@ -2,6 +2,7 @@
 # Up to four samples: the first, the last under `mixed`, the least even, and `rejection` beside it.
 # An added variant gives its first.
 load 'rng.gp'
+if (SURVEY) { load 'nothing.gp' }
 call 'select.gp' 'from ranges | where source=mine | start = number row | theirs = number row where ' . ADDED . \
     '| sort -row | mixed = number row where range=mixed | sort row | ratio = chi_square / degrees_of_freedom | sort -ratio' . \
     '| worst = number row where ratio>=0 | beside = max worst where worst=1 by point bounds | sort row' . \
