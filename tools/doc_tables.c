@@ -2,7 +2,8 @@
 //
 // A block lies between `<!-- from TEMPLATE -->` and `<!-- end -->`. In a template, {DIGITS QUERY}
 // is a query's result. The line after `@each FILE CONDITIONS` is repeated for each matching row,
-// and in it {DIGITS EXPRESSION} and {COLUMN} refer to that row. `@let NAME TEXT` defines $NAME.
+// and in it {DIGITS EXPRESSION} and {COLUMN} refer to that row. `@let NAME TEXT` defines $NAME,
+// and `@in FOLDER` takes what follows from that run, relative to RUN.
 #include "driver/base/install.h"
 #include "driver/results/query/query.h"
 #include "driver/results/records.h"
@@ -98,12 +99,16 @@ static void print_each(filler self, char *rest, const char *line)
 
 static void print_template(filler self, const char *path)
 {
+    const char *outer_run = self.run;
     hx_file *template = hx_file_open(self.arena, install_data_path(self.arena, path));
     for (char *line; (line = next_line(&self, template));) {
-        if (line[0] != '@') {
+        const char *command = line[0] == '@' ? hx_text_word(&line) : NULL;
+        if (!command) {
             print_line(&self, line);
-        } else if (strcmp(hx_text_word(&line), "@each") == 0) {
+        } else if (strcmp(command, "@each") == 0) {
             print_each(self, line, next_line(&self, template));
+        } else if (strcmp(command, "@in") == 0) {
+            self.run = hx_format(self.arena, "%s/%s", outer_run, line);
         } else {
             strings_add(self.arena, &self.names, hx_format(self.arena, "$%s", hx_text_word(&line)));
             strings_add(self.arena, &self.texts, line);
