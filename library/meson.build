@@ -15,7 +15,7 @@ subdir('scatter')
 
 subdir('interp')
 
-# subdir('spgemm')
+subdir('spgemm')
 
 library_code = static_library('library', library_sources, include_directories: library_includes,
                               pic: true, gnu_symbol_visibility: 'hidden')

@@ -1,10 +1,7 @@
 // The sparse product study: its parameters, metrics and variants.
-#include "baselines/baselines.h"
 #include "battery.h"
-#include "block/block.h"
-#include "esc/esc.h"
 #include "formats/file.h"
-#include "run.h"
+#include "variants.h"
 
 static const hx_parameter parameters[] = {
     {
@@ -57,29 +54,29 @@ static const hx_variant variants[] = {
     {
         .name = "auto",
         .summary = "a kernel for each row, chosen from cheap statistics",
-        .source = "cases/spgemm/auto",
+        .source = "library/spgemm/kernels",
         .run = spgemm_run_method,
         .config = &spgemm_auto,
     },
     {
         .name = "esc-basic",
         .summary = "expand, sort, compress in its textbook form, with one global sort",
-        .source = "cases/spgemm/esc",
+        .source = "cases/spgemm/kernels/esc_basic.cl",
         .run = spgemm_run_method,
         .config = &spgemm_esc_basic,
     },
     {
         .name = "esc",
         .summary = "expansion balanced by products, and a segmented sort",
-        .source = "cases/spgemm/esc",
+        .source = "cases/spgemm/kernels/esc_balanced.cl",
         .run = spgemm_run_method,
         .config = &spgemm_esc,
     },
     {
         .name = "block",
         .summary = "dense blocks of order 2, 3, 4, 6 or 8, timed from BSR to BSR",
-        .source = "cases/spgemm/block",
-        .run = spgemm_block_run,
+        .source = "library/spgemm/kernels/blocks.cl",
+        .run = spgemm_run_block,
     },
     {
         .name = "cusparse",

@@ -1,5 +1,5 @@
 // Checks a method on other factors at the same addresses, so that it cannot keep its last answer.
-#include "run.h"
+#include "measure.h"
 
 // A larger product is compared in a few stretches of rows that have about so many products in all.
 #define COMPARED_PRODUCTS (1U << 22)

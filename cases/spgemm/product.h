@@ -17,6 +17,8 @@ typedef struct device_csr {
     hx_buffer *values;  // nnz float or double
 } device_csr;
 
+// A method's kernels are named PHASE_..., which gives the time by phase. The phases are analyse,
+// count, expand, sort, compress and compute; the shared primitives are named scan_ and sort_.
 typedef struct spgemm_method {
     // Compiles kernels and returns the state for `multiply`. It sees no matrix.
     void *(*setup)(hx_trial *trial, bool f64);
@@ -24,9 +26,5 @@ typedef struct spgemm_method {
     // it keeps nothing from one call to the next. Entries that cancel stay.
     device_csr (*multiply)(void *state, const device_csr *a, const device_csr *b);
 } spgemm_method;
-
-// A method's kernels are named PHASE_..., which gives the time by phase. The phases are analyse,
-// count, expand, sort, compress and compute; the shared primitives are named scan_ and sort_.
-extern const spgemm_method spgemm_auto;
 
 #endif

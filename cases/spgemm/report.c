@@ -1,6 +1,6 @@
 // A variant's metrics, its time by phase, and its saved product.
 #include "formats/market.h"
-#include "run.h"
+#include "measure.h"
 
 #include <fnmatch.h>
 #include <math.h>

@@ -12,6 +12,7 @@ foreach name : [
   'handle',
   'interp',
   'scatter',
+  'spgemm',
 ]
   built = executable('test-library-' + name, 'test_@0@.c'.format(name),
                      include_directories: public_includes, link_whole: [caller, library_code, backends],

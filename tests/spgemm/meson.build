@@ -6,3 +6,5 @@ tests += [{'name': 'spgemm-reference', 'sources': files('test_reference.c') + sp
 tests += [{'name': 'spgemm-case', 'sources': files('test_case.c') + spgemm_inputs}]
 tests += [{'name': 'spgemm-methods', 'sources': files('test_methods.c') + spgemm_inputs}]
 tests += [{'name': 'spgemm-auto', 'sources': files('test_auto.c') + spgemm_inputs}]
+tests += [{'name': 'spgemm-esc', 'sources': files('test_esc.c')}]
+tests += [{'name': 'spgemm-block', 'sources': files('test_block.c') + spgemm_inputs}]

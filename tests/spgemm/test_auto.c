@@ -156,7 +156,7 @@ static void oclgrind_reports_nothing(void **state)
 static void a_fault_in_a_kernel_fails_the_run(void **state)
 {
     (void)state;
-    const test_run run = test_mutated("cases/spgemm/auto/runs.cl", "slot] = sums[row][i]",
+    const test_run run = test_mutated("library/spgemm/kernels/runs.cl", "slot] = sums[row][i]",
                                       "slot] = sums[0][i]", AUTO " --set matrix=fem3_4");
     assert_status(&run, 1);
     assert_contains(hx_table_text(test_table(&run, "spgemm.csv"), 0, "detail"), "C[");

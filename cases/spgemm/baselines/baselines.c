@@ -1,7 +1,7 @@
 // Checks and times the libraries that the modules wrap.
 #include "baselines.h"
 
-#include "../run.h"
+#include "../measure.h"
 
 #include <stdatomic.h>
 

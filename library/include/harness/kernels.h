@@ -202,4 +202,29 @@ HK_API hk_status hk_validate_interp(hk_handle *handle, const hk_field *field, hk
 
 // ---- SpGEMM
 
+// A matrix in CSR. In BSR its rows, columns and entries count square blocks, and each value is a
+// block in row-major order. Each of the three sizes is below 2^31, so int32 indices serve too.
+typedef struct hk_sparse {
+    size_t rows;
+    size_t cols;
+    size_t entries;
+    hk_memory starts;  // rows + 1 uint32, from 0 to `entries`, that never fall
+    hk_memory columns; // a uint32 below `cols` for each entry, ascending and distinct in each row
+    hk_memory values;
+} hk_sparse;
+
+// HK_INVALID, with the first fault, unless `starts` and `columns` are as stated. It waits.
+HK_API hk_status hk_validate_sparse(hk_handle *handle, const hk_sparse *matrix);
+
+// C = A * B in HK_F32 or HK_F64. It assumes that A and B are valid, and then so is C, in which an
+// entry whose terms cancel stays. The order of a sum may differ between calls. It waits twice, for
+// the sizes of the rows and of C, whose three arrays it allocates. An error leaves `*c` as it was.
+HK_API hk_status hk_spgemm_csr(hk_handle *handle, hk_type type, const hk_sparse *a,
+                               const hk_sparse *b, hk_sparse *c);
+// The same in BSR, with blocks of order 1 to 8. It gives the same bits on every run.
+HK_API hk_status hk_spgemm_bsr(hk_handle *handle, hk_type type, size_t block_order,
+                               const hk_sparse *a, const hk_sparse *b, hk_sparse *c);
+// hk_release for the three arrays of a product, which it then zeroes.
+HK_API hk_status hk_release_sparse(hk_handle *handle, hk_sparse *product);
+
 #endif

@@ -1,1 +1,0 @@
-case_sources += files('auto.c', 'bins.c', 'pass.c')

@@ -1,1 +1,0 @@
-case_sources += files('convert.c', 'detect.c', 'multiply.c', 'run.c')

@@ -1,1 +1,0 @@
-case_sources += files('balanced.c', 'basic.c', 'chunks.c')

@@ -1,0 +1,1 @@
+library_sources += files('bins.c', 'bsr.c', 'csr.c', 'pass.c', 'spgemm.c', 'validate.c')
