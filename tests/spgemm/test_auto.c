@@ -1,12 +1,13 @@
 // The variant `auto` on inputs that are built to reach each of its kernels and their limits.
 #include "inputs.h"
 
+#include "spgemm/generate.h"
+
 #define AUTO "spgemm --variant auto"
 
 static const char *product_of(const char *name, host_csr a, host_csr b)
 {
-    return hx_format(test_arena(), "--set op=ab --input '%s' --input '%s'",
-                     spgemm_matrix_file(name, &a),
+    return hx_format(test_arena(), "--input '%s' --input '%s'", spgemm_matrix_file(name, &a),
                      spgemm_matrix_file(hx_format(test_arena(), "%s-right", name), &b));
 }
 
@@ -47,66 +48,52 @@ static void assert_right_with(const test_run *run, size_t rows, const char *kern
     }
 }
 
-static void check_both_types(const char *arguments, const char *kernel)
+static const char *square_of(const char *name)
 {
-    const test_run run = test_cases(AUTO " --set type=f32,f64 %s", arguments);
-    assert_right_with(&run, 2, kernel);
+    const host_csr matrix = spgemm_generate(test_arena(), name, 1);
+    return product_of(name, matrix, matrix);
 }
 
-static void the_shortest_rows_are_merged(void **state)
+// In one run, since each run compiles every kernel.
+static void each_kind_of_row_gets_its_kernel(void **state)
 {
     (void)state;
-    check_both_types("--set matrix=stencil5_37", "compute_merge");
-}
-
-static void rows_with_few_products_are_sorted(void **state)
-{
-    (void)state;
-    check_both_types("--set matrix=uniform_1001_8", "compute_sort");
-    check_both_types("--set matrix=ones_21", "compute_sort");
-}
-
-static void rows_over_a_wide_window_are_hashed(void **state)
-{
-    (void)state;
-    check_both_types("--set matrix=stencil27_6_shuffled", "compute_hash");
-    check_both_types(row_of("long-hash", 2900, 3000017), "compute_hash");
-}
-
-static void rows_of_a_graph_use_a_bitmap(void **state)
-{
-    (void)state;
-    check_both_types("--set matrix=rmat10_8", "compute_bitmap");
-}
-
-static void a_window_wider_than_local_memory_is_done_in_parts(void **state)
-{
-    (void)state;
-    check_both_types(row_of("parts", 15000, 9000011), "count_bitmap");
-}
-
-static void sums_beyond_local_memory_are_made_in_place(void **state)
-{
-    (void)state;
-    check_both_types(row_of("in-place", 200000, 400009), "compute_bitmap");
-}
-
-static void runs_of_equal_rows_are_multiplied_together(void **state)
-{
-    (void)state;
-    check_both_types("--set matrix=fem3_4", "compute_runs");
-    check_both_types("--set matrix=fem8_3", "compute_runs");
-    const char *uneven = product_of("uneven-runs", repeated_rows(3, 401, 46, 40, 9),
-                                    repeated_rows(4, 46, 301, 70, 8));
-    check_both_types(uneven, "compute_runs");
-}
-
-static void a_run_too_large_for_a_block_shares_only_its_count(void **state)
-{
-    (void)state;
-    const char *arguments = product_of("large-runs", repeated_rows(5, 31, 40, 9, 7),
-                                       spgemm_random_matrix(6, 40, 9001, 900));
-    check_both_types(arguments, "compute_bitmap");
+    const char *const products[][2] = {
+        {square_of("stencil5_37"), "compute_merge"},
+        {square_of("uniform_1001_8"), "compute_sort"},
+        {square_of("ones_21"), "compute_sort"},
+        // A wide window.
+        {square_of("stencil27_6_shuffled"), "compute_hash"},
+        {row_of("long-hash", 2900, 3000017), "compute_hash"},
+        {square_of("rmat10_8"), "compute_bitmap"},
+        // A window, and then sums, beyond local memory.
+        {row_of("parts", 15000, 9000011), "count_bitmap"},
+        {row_of("in-place", 200000, 400009), "compute_bitmap"},
+        {square_of("fem3_4"), "compute_runs"},
+        {square_of("fem8_3"), "compute_runs"},
+        {product_of("uneven-runs", repeated_rows(3, 401, 46, 40, 9),
+                    repeated_rows(4, 46, 301, 70, 8)),
+         "compute_runs"},
+        // A run too large for a block shares only its count.
+        {product_of("large-runs", repeated_rows(5, 31, 40, 9, 7),
+                    spgemm_random_matrix(6, 40, 9001, 900)),
+         "compute_bitmap"},
+    };
+    const char *arguments = "--set op=ab --set type=f32,f64";
+    for (size_t i = 0; i < HX_COUNT(products); i++) {
+        arguments = hx_format(test_arena(), "%s %s", arguments, products[i][0]);
+    }
+    const test_run run = test_cases(AUTO " %s", arguments);
+    assert_products_right(&run, 2 * HX_COUNT(products));
+    const hx_table *rows = hx_table_where(test_table(&run, "spgemm.csv"), "type", "f64");
+    for (size_t i = 0; i < HX_COUNT(products); i++) {
+        const char *name = hx_table_text(rows, i, "matrix");
+        const hx_table *kernels =
+            hx_table_where(test_table(&run, "spgemm.kernels.csv"), "matrix", name);
+        if (hx_table_rows(hx_table_where(kernels, "kernel", products[i][1])) != 2) {
+            fail_msg("%s did not run on %s in both types", products[i][1], name);
+        }
+    }
 }
 
 static void more_rows_than_the_groups_that_lay_them_out(void **state)
@@ -126,7 +113,7 @@ static void empty_rows_cost_less_scratch_than_the_matrices(void **state)
     }
     const char *arguments = product_of("empty-rows", spgemm_csr_from_entries(test_arena(), &list),
                                        spgemm_random_matrix(8, 50, 700, 40));
-    const test_run run = test_cases(AUTO " %s", arguments);
+    const test_run run = test_cases(AUTO " --set op=ab %s", arguments);
     assert_products_right(&run, 1);
     const hx_table *table = test_table(&run, "spgemm.csv");
     assert_true(2 * hx_table_number(table, 0, "scratch_bytes") <
@@ -135,7 +122,7 @@ static void empty_rows_cost_less_scratch_than_the_matrices(void **state)
 
 static void assert_no_race(const char *arguments, const char *kernel)
 {
-    const test_run run = test_oclgrind(AUTO " %s", arguments);
+    const test_run run = test_oclgrind(AUTO " --set op=ab %s", arguments);
     assert_right_with(&run, 1, kernel);
     assert_string_equal(run.err, "");
 }
@@ -143,7 +130,7 @@ static void assert_no_race(const char *arguments, const char *kernel)
 static void oclgrind_reports_nothing(void **state)
 {
     (void)state;
-    assert_no_race("--set matrix=stencil5_5", "compute_merge");
+    assert_no_race(square_of("stencil5_5"), "compute_merge");
     assert_no_race(row_of("small-sort", 100, 61), "compute_sort");
     assert_no_race(row_of("small-hash", 540, 1000003), "compute_hash");
     assert_no_race(row_of("small-bitmap", 600, 701), "compute_bitmap");
@@ -165,14 +152,7 @@ static void a_fault_in_a_kernel_fails_the_run(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_shortest_rows_are_merged),
-        cmocka_unit_test(rows_with_few_products_are_sorted),
-        cmocka_unit_test(rows_over_a_wide_window_are_hashed),
-        cmocka_unit_test(rows_of_a_graph_use_a_bitmap),
-        cmocka_unit_test(a_window_wider_than_local_memory_is_done_in_parts),
-        cmocka_unit_test(sums_beyond_local_memory_are_made_in_place),
-        cmocka_unit_test(runs_of_equal_rows_are_multiplied_together),
-        cmocka_unit_test(a_run_too_large_for_a_block_shares_only_its_count),
+        cmocka_unit_test(each_kind_of_row_gets_its_kernel),
         cmocka_unit_test(more_rows_than_the_groups_that_lay_them_out),
         cmocka_unit_test(empty_rows_cost_less_scratch_than_the_matrices),
         cmocka_unit_test(oclgrind_reports_nothing),
