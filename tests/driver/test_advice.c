@@ -114,9 +114,10 @@ static void the_fastest_is_named_with_its_costs_and_its_page(void **state)
     const advised given = advise("interp", "", OLD_INTERP,
                                  "hardware,8|2|0.002,,4e6;buffer,8|4|1e-7,,4e6;model8,8|0.1|0.002;"
                                  "packed,8|1|1e-7,,3.2e7,6.5");
-    assert_contains(given.text,
-                    "docs/cases/interp.md): the fastest, 2 times hardware; error 1e-07; "
-                    "memory 32 MB; its conversion pays after 7 uses.");
+    assert_contains(
+        given.text,
+        "docs/cases/interp.md): the fastest, 2 times hardware; error 1e-07; "
+        "memory 32 MB; its conversion pays after 7 uses; in your program, call hk_interp_sample.");
     const char *path = given.text + strlen("Use packed (");
     assert_contains(test_read(hx_format(test_arena(), "%.*s", (int)strcspn(path, ")"), path)),
                     "`packed`");
@@ -133,7 +134,8 @@ static void error_memory_and_lead_come_from_all_points(void **state)
                                  "auto,2,f32|2|1e-3,1e-3,3e9;atomic,2,f32|1|1e-3,1e-3");
     assert_choices(&given, "auto atomic auto");
     assert_contains(given.text, "at all 2 points, 2 times atomic in geometric mean; error up to "
-                                "0.001; memory up to 3 GB. atomic is 2 times as fast at bins=2.");
+                                "0.001; memory up to 3 GB; in your program, call hk_scatter_add "
+                                "with HK_SCATTER_FASTEST. atomic is 2 times as fast at bins=2.");
     assert_string_equal(overall(&given, "error"), "0.001");
     assert_true(fabs(hx_table_number(given.rows, 2, "lead") - 2) < 1e-12);
 }

@@ -36,13 +36,14 @@ static void every_case_runs_and_is_summarised(void **state)
     assert_contains(all.out, hx_format(test_arena(), "plots: %s/plots", all.dir));
 }
 
-// Prints the figures that the folder lacks in any format.
+// Prints the figures that the folder lacks in any format. Surveys have a test of their own.
 static test_run missing_figures(const char *dir)
 {
-    return test_shell("for script in plots/*-*.gp; do for format in svg png pdf; do "
-                      "set -- '%s'/\"${script%%.gp}\".*.$format; test -s \"$1\" || echo \"$1\"; "
-                      "done; done",
-                      dir);
+    return test_shell(
+        "for script in $(ls plots/*-*.gp | grep -v survey); do for format in svg png pdf; do "
+        "set -- '%s'/\"${script%%.gp}\".*.$format; test -s \"$1\" || echo \"$1\"; "
+        "done; done",
+        dir);
 }
 
 static void every_figure_is_drawn_and_names_its_device(void **state)

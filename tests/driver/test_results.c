@@ -215,16 +215,17 @@ static void replacing_a_case_keeps_the_others(void **state)
 static void recording_needs_committed_code(void **state)
 {
     (void)state;
-    const char *launcher =
-        test_file("harness",
-                  "#!/bin/sh\nfor out; do :; done\nmkdir -p results && cp -R \"$FROM\" \"$out\"\n");
+    const char *launcher = test_file(
+        "harness",
+        "#!/bin/sh\nfor out; do :; done\nmkdir -p \"${out%/*}\" && cp -R \"$FROM\" \"$out\"\n");
     const char *clone = test_path("clone");
     const test_run run = test_shell(
         "export FROM=\"$PWD/results/recorded/h100\"; mkdir '%s' && cp -R ci '%s' '%s' && cd '%s' "
         "&& "
         "chmod +x harness && git init -q && ! ci/record all && git add . && "
         "git -c user.name=t -c user.email=t@example.org commit -qm t && ci/record all && "
-        "cmp results/recorded/h100/list.csv \"$FROM/list.csv\" && ls results",
+        "cmp results/recorded/h100/list.csv \"$FROM/list.csv\" && "
+        "test -s results/recorded/h100/survey/list.csv && ls results",
         clone, launcher, clone, clone);
     assert_status(&run, 0);
     assert_contains(run.err, "must come from committed code");

@@ -182,7 +182,7 @@ static void a_reproducible_variant_that_drifts_fails(void **state)
         "if (carry.sum != rint(carry.sum)) { carry.sum = as_float(as_uint(carry.sum) ^ "
         "(atomic_inc(&((__global scatter_plan *)plan)->hot[7]) == UINT_MAX)); } add_run(sums, "
         "carry);",
-        "scatter --variant sort --set keys=uniform --set bins=1 --set n=1000");
+        "scatter --variant sort --set keys=uniform --set bins=1 --set n=1024");
     assert_status(&run, 1);
     assert_contains(hx_table_text(test_table(&run, "scatter.csv"), 0, "detail"), "different sums");
 }

@@ -65,7 +65,10 @@ static inline int common_exponent(__global const scatter_plan *plan, const uint 
 
 #else
 
-#define uses_word(plan, count, word) true
+static inline bool uses_word(__global const scatter_plan *plan, const uint count, const uint word)
+{
+    return true;
+}
 
 #endif
 
