@@ -9,9 +9,9 @@ library_sources += custom_target('embedded kernels', output: 'embedded.c', depfi
 
 subdir('scatter')
 
-# subdir('list')
+subdir('list')
 
-# subdir('rng')
+subdir('rng')
 
 subdir('interp')
 

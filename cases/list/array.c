@@ -1,6 +1,6 @@
 // The variants `sort` and `cub`, which drop the links: items sorted by key, and each list's offset.
+#include "baselines/modules.h"
 #include "variants.h"
-#include "vendor.h"
 
 #include <harness/primitives.h>
 
@@ -31,7 +31,7 @@ static arrays arrays_new(hx_trial *trial, const list_problem *problem)
     hx_device *device = hx_trial_device(trial);
     const list_input *input = problem->timed;
     const bool search = input->lists <= input->nodes / LONG_LIST || input->lists > input->nodes;
-    hx_program *program = hx_program_load(device, "cases/list/array.cl", "");
+    hx_program *program = hx_program_load(device, "cases/list/kernels/array.cl", "");
     return (arrays){
         .given = list_given_keys(trial, problem),
         .find_offsets =

@@ -3,8 +3,6 @@
 #include "shared/keys.h"
 #include "variants.h"
 
-#include <math.h>
-
 static const hx_parameter parameters[] = {
     {.name = "n",
      .summary = "nodes in all lists together",
@@ -74,85 +72,46 @@ static const hx_series series[] = {
 static const hx_variant variants[] = {
     {.name = "cub",
      .summary = "arrays in place of lists: CUB's radix sort by key, and offsets",
-     .source = "cases/list/cub.cu",
+     .source = "cases/list/baselines/cub.cu",
      .place = HX_ON_CUDA,
      .run = list_run_cub},
     {.name = "sort",
      .summary = "arrays in place of lists: our radix sort by key, and offsets",
-     .source = "cases/list/array.cl",
+     .source = "cases/list/kernels/array.cl",
      .run = list_run_sort},
     {.name = "malloc",
      .summary = "nodes from the device heap, linked by pointers",
-     .source = "cases/list/heap.cu",
+     .source = "cases/list/kernels/heap.cu",
      .place = HX_ON_CUDA,
      .run = list_run_malloc},
     {.name = "cas",
      .summary = "a node from the pool's counter, pushed by compare-and-swap",
-     .source = "cases/list/push.cl",
+     .source = "cases/list/kernels/push.cl",
      .run = list_run_cas},
     {.name = "exchange",
      .summary = "each node pushed by one atomic exchange",
-     .source = "cases/list/push.cl",
+     .source = "cases/list/kernels/push.cl",
      .run = list_run_exchange},
     {.name = "aggregated",
      .summary = "a group chains its nodes and splices each chain in with one exchange",
-     .source = "cases/list/aggregated.cl",
+     .source = "library/list/kernels/aggregated.cl",
      .run = list_run_aggregated},
     {.name = "pairwise",
      .summary = "known members, joined in log2 n rounds",
-     .source = "cases/list/known.cl",
+     .source = "cases/list/kernels/known.cl",
      .run = list_run_pairwise},
     {.name = "direct",
      .summary = "known members, links written straight out; also times traversal and ranking",
-     .source = "cases/list/known.cl",
+     .source = "cases/list/kernels/known.cl",
      .run = list_run_direct},
     {.name = "skiplist",
      .summary = "lock-free insertion into ordered skip lists; also times search",
-     .source = "cases/list/skiplist.cl",
+     .source = "cases/list/kernels/skiplist.cl",
      .run = list_run_skiplist},
     {0},
 };
 
 static const hx_trait traits[] = {{"longest", "nodes in the longest list"}, {0}};
-
-static int decimals(const double ratio)
-{
-    return ratio < 10 ? 2 : 0;
-}
-
-// Prints the range, over the points, of one rate divided by another.
-static void remark_ratio(const hx_table *rows, const char *subject, const char *rate,
-                         const char *other_subject, const char *other_rate)
-{
-    double low = NAN;
-    double high = NAN;
-    for (size_t row = 0; row < hx_table_rows(rows); row++) {
-        const double ratio =
-            hx_table_number(rows, row, rate) / hx_table_number(rows, row, other_rate);
-        low = fmin(low, ratio);
-        high = fmax(high, ratio);
-    }
-    if (isnan(low)) {
-        return;
-    }
-    printf("  %s is %.*f", subject, decimals(low), low);
-    if (high > low) {
-        printf(" to %.*f", decimals(high), high);
-    }
-    printf(" times as fast as %s.\n", other_subject);
-}
-
-static void remark(const hx_table *rows)
-{
-    remark_ratio(rows, "Walking adjacent nodes", "walk_adjacent_rate", "walking scattered ones",
-                 "walk_scattered_rate");
-    remark_ratio(rows, "Ranking adjacent nodes", "rank_adjacent_rate", "ranking scattered ones",
-                 "rank_scattered_rate");
-    remark_ratio(rows, "Search in a skip list", "search_skiplist_rate", "in a plain list",
-                 "search_list_rate");
-    remark_ratio(rows, "Search in a sorted array", "search_array_rate", "in a skip list",
-                 "search_skiplist_rate");
-}
 
 const hx_case list_case = {
     .version = HX_INTERFACE_VERSION,
@@ -166,7 +125,7 @@ const hx_case list_case = {
     .variants = variants,
     .baselines = "cub,exchange",
     .prepare = list_prepare,
-    .remark = remark,
+    .remark = list_remark,
     .survey = list_survey,
     .battery = list_battery,
     .traits = traits,

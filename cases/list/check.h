@@ -2,7 +2,7 @@
 #ifndef LIST_CHECK_H
 #define LIST_CHECK_H
 
-#include "input.h"
+#include "problem.h"
 
 typedef struct list_links {
     const char *what; // names the structure in messages

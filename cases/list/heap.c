@@ -1,6 +1,6 @@
 // The variant `malloc`: each work item takes its node from CUDA's device heap.
+#include "baselines/modules.h"
 #include "variants.h"
-#include "vendor.h"
 
 #include <inttypes.h>
 
@@ -94,7 +94,7 @@ void list_run_malloc(hx_trial *trial, const void *prepared)
     heap self = {
         .pool = list_pool_new(trial, list_given_keys(trial, prepared)),
         .trial = trial,
-        .program = hx_program_load(device, "cases/list/heap.cu", ""),
+        .program = hx_program_load(device, "cases/list/kernels/heap.cu", ""),
         .heads = hx_buffer_new(device, input->lists * sizeof(uint64_t)),
         .nodes = hx_buffer_new(device, input->nodes * sizeof(uint64_t)),
         .failures = hx_buffer_new(device, sizeof(uint32_t)),

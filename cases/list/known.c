@@ -1,5 +1,5 @@
 // The variants `pairwise` and `direct`, which know each list's members beforehand.
-#include "studies.h"
+#include "uses.h"
 
 // The nodes and lists that one group of the direct build takes.
 #define TILE 4096U
@@ -17,7 +17,7 @@ typedef struct pairwise {
 
 static hx_kernel *load_kernel(hx_trial *trial, const char *name)
 {
-    return hx_program_kernel(hx_program_load(hx_trial_device(trial), "cases/list/known.cl",
+    return hx_program_kernel(hx_program_load(hx_trial_device(trial), "cases/list/kernels/known.cl",
                                              "GROUP=%u TILE=%u", LIST_GROUP_SIZE, TILE),
                              name);
 }
@@ -80,7 +80,7 @@ void list_run_direct(hx_trial *trial, const void *prepared)
         trial, 1,
         &(hx_work){
             .state = &self, .run = run_direct, .check = list_pool_check, .items = input->nodes});
-    if (list_studies_wanted(trial)) {
-        list_study_layouts(trial, &self.pool);
+    if (list_uses_wanted(trial)) {
+        list_time_layouts(trial, &self.pool);
     }
 }

@@ -1,5 +1,5 @@
 // Traversal and ranking of the same lists with adjacent and with scattered nodes.
-#include "studies.h"
+#include "uses.h"
 
 // One work item follows a list at one memory latency a node, so a walk stops after this many.
 #define WALK_LIMIT (1U << 14)
@@ -32,7 +32,7 @@ typedef struct walk {
 
 static hx_kernel *load_kernel(hx_device *device, const char *name)
 {
-    return hx_program_kernel(hx_program_load(device, "cases/list/layout.cl", ""), name);
+    return hx_program_kernel(hx_program_load(device, "cases/list/kernels/layout.cl", ""), name);
 }
 
 list_ranker list_ranker_new(hx_device *device, const list_input *input)
@@ -123,7 +123,7 @@ static void time_walk(hx_trial *trial, const char *metric, walk *self)
                           .run = run_walk,
                           .check = check_walk,
                           .items = self->study->walked};
-    list_study_time(trial, metric, &work);
+    list_time_use(trial, metric, &work);
 }
 
 static void run_rank(void *state)
@@ -164,7 +164,7 @@ static void time_rank(hx_trial *trial, const char *metric, study *self)
 {
     const hx_work work = {
         .state = self, .run = run_rank, .check = check_rank, .items = self->input->nodes};
-    list_study_time(trial, metric, &work);
+    list_time_use(trial, metric, &work);
 }
 
 // An output would be poisoned by the next measurement.
@@ -176,7 +176,7 @@ static hx_buffer *keep(hx_device *device, hx_buffer *output)
     return copy;
 }
 
-void list_study_layouts(hx_trial *trial, const list_pool *pool)
+void list_time_layouts(hx_trial *trial, const list_pool *pool)
 {
     const list_input *input = pool->given.input;
     hx_device *device = hx_trial_device(trial);

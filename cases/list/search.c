@@ -1,5 +1,5 @@
 // The same searches in a skip list, in a plain ordered list and in a sorted array.
-#include "studies.h"
+#include "uses.h"
 
 #define MAX_QUERIES (1U << 22)
 // One search of a plain list can take as many memory latencies as the list has nodes.
@@ -88,10 +88,10 @@ static void check(void *state)
 static void time_search(hx_trial *trial, const char *metric, void (*run)(void *), search *self)
 {
     const hx_work work = {.state = self, .run = run, .check = check, .items = self->count};
-    list_study_time(trial, metric, &work);
+    list_time_use(trial, metric, &work);
 }
 
-void list_study_search(hx_trial *trial, const list_skiplist *skiplist)
+void list_time_search(hx_trial *trial, const list_skiplist *skiplist)
 {
     const list_input *input = skiplist->input;
     search self = {

@@ -1,6 +1,6 @@
 // The variant `skiplist`: concurrent insertion into ordered lists, and the check of every level.
 #include "check.h"
-#include "studies.h"
+#include "uses.h"
 
 // As in skiplist.cl: each level has a quarter of the nodes of the one below.
 #define LEVEL_BITS 2U
@@ -128,7 +128,7 @@ static list_skiplist skiplist_new(hx_device *device, const list_given *given)
     const uint32_t levels = levels_for(input);
     return (list_skiplist){
         .input = input,
-        .program = hx_program_load(device, "cases/list/skiplist.cl", ""),
+        .program = hx_program_load(device, "cases/list/kernels/skiplist.cl", ""),
         .levels = levels,
         .value_seed = hx_random(input->seed, LIST_STREAM_VALUES),
         .keys = given->keys,
@@ -170,7 +170,7 @@ void list_run_skiplist(hx_trial *trial, const void *prepared)
         &(hx_work){
             .state = &self, .reset = reset, .run = run, .check = check, .items = self.count});
     hx_trial_metric(trial, "levels", self.skiplist.levels);
-    if (list_studies_wanted(trial)) {
-        list_study_search(trial, &self.skiplist);
+    if (list_uses_wanted(trial)) {
+        list_time_search(trial, &self.skiplist);
     }
 }

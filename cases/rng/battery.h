@@ -2,7 +2,7 @@
 #ifndef RNG_BATTERY_H
 #define RNG_BATTERY_H
 
-#include "input.h"
+#include "problem.h"
 
 // With these seeds, found by search, one of the first four words of Philox's subsequence 0 is 0 or
 // 2^32 - 1. A range that rejects any word rejects 0.

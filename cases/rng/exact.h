@@ -2,8 +2,8 @@
 #ifndef RNG_EXACT_H
 #define RNG_EXACT_H
 
+#include "kernels/tally.h"
 #include "sample.h"
-#include "tally.h"
 
 typedef struct rng_exact {
     rng_range range;

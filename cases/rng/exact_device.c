@@ -52,7 +52,7 @@ rng_exact rng_exact_count(hx_arena *arena, hx_device *device, const rng_mapping 
     const size_t tally_count = tally_shape.groups * GROUP_SIZE;
 
     rng_exact exact = {.range = range};
-    hx_program *program = hx_program_load(device, "cases/rng/exact.cl", "");
+    hx_program *program = hx_program_load(device, "cases/rng/kernels/exact.cl", "");
     hx_buffer *counts = hx_buffer_new(device, window * sizeof(uint64_t));
     hx_buffer *losses = hx_buffer_from(device, exact.losses, sizeof exact.losses);
     hx_buffer *tallies = hx_buffer_new(device, tally_count * sizeof(rng_tally));

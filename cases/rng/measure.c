@@ -2,8 +2,10 @@
 #include "measure.h"
 
 #include "battery.h"
-#include "reference.h"
-#include "study.h"
+#include "check.h"
+#include "statistics.h"
+
+#include <assert.h>
 
 static size_t bounds_count(const rng_input *input)
 {
@@ -13,6 +15,7 @@ static size_t bounds_count(const rng_input *input)
 // The kernel is not told that the ranges repeat: each thread reads its own.
 static const void *bounds_of(hx_trial *trial, const rng_input *input)
 {
+    assert(input->range_count > 0);
     uint32_t(*bounds)[2] = hx_alloc(hx_trial_arena(trial), bounds_count(input), sizeof *bounds);
     for (uint32_t thread = 0; thread < bounds_count(input); thread++) {
         const rng_range range = rng_thread_range(input, thread);
@@ -38,7 +41,7 @@ void rng_job_check(void *job)
 {
     rng_job *self = job;
     self->values = hx_buffer_fetch(self->out);
-    rng_reference_check(&self->input, self->mapping, self->values);
+    rng_check(&self->input, self->mapping, self->values);
 }
 
 // It keeps its size and the sign of its minimum, which a kernel may have been declared for.
@@ -89,7 +92,7 @@ double rng_measure(hx_trial *trial, rng_job *job, void (*draw)(void *job))
     hx_trial_metric(trial, "bandwidth_share", bytes / seconds / hx_trial_copy_bandwidth(trial));
     hx_trial_metric(trial, "draws_per_thread", n / job->input.team.threads);
     if (!hx_point_hard(hx_trial_point(trial))) {
-        rng_study(trial, &job->input, job->mapping, job->values);
+        rng_report_statistics(trial, &job->input, job->mapping, job->values);
     }
     check_other_inputs(trial, &work);
     return seconds;

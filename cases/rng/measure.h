@@ -1,8 +1,9 @@
-// What our mappings and a user's kernel share: their buffers, their checks and their row.
+// What our mappings and a user's kernel share: their buffers, their checks, their row and the
+// remarks.
 #ifndef RNG_MEASURE_H
 #define RNG_MEASURE_H
 
-#include "input.h"
+#include "problem.h"
 
 // The first member of a variant's state, so that rng_job_check takes either.
 typedef struct rng_job {
@@ -15,8 +16,12 @@ typedef struct rng_job {
 
 rng_job rng_job_new(hx_trial *trial, const rng_input *input, rng_mapping mapping);
 void rng_job_check(void *job);
-// Checks, times and studies `draw`, which gets the job, and checks it with other bounds and another
+// Checks, times and reports `draw`, which gets the job, and checks it with other bounds and another
 // seed. Returns the seconds.
 double rng_measure(hx_trial *trial, rng_job *job, void (*draw)(void *job));
+
+extern const hx_case rng_case;
+// Prints the findings below the summary.
+void rng_remark(const hx_table *rows);
 
 #endif

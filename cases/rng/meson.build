@@ -1,20 +1,20 @@
 case_sources += files(
-  'baseline.c',
   'battery.c',
-  'draw.c',
+  'case.c',
+  'check.c',
   'exact.c',
   'exact_device.c',
-  'input.c',
   'measure.c',
   'mrg32k3a.c',
+  'problem.c',
   'published.c',
   'reference.c',
   'remark.c',
-  'rng.c',
   'sample.c',
-  'stream.c',
-  'study.c',
-  'user.c',
+  'statistics.c',
+  'user_kernel.c',
+  'variants.c',
+  'baselines/words.c',
 )
 
 curand_dep = dependency('', required: false)
@@ -24,7 +24,7 @@ endif
 if curand_dep.found()
   modules += [{
     'name': 'curand',
-    'sources': files('vendor_curand.c'),
+    'sources': files('baselines/generate.c'),
     'dependencies': [cudart_dep, curand_dep],
   }]
 endif

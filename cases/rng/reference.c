@@ -1,88 +1,81 @@
-// Draws every value again on the host. Nothing is stored, since there may be gigabytes of them.
+// Opens host streams, and computes XORWOW's skip-ahead matrices from its step.
 #include "reference.h"
 
-#include <inttypes.h>
-
-// Threads that advance together, so that the output is read in long pieces.
-#define TILE 128U
-
-typedef struct difference {
-    uint64_t index; // UINT64_MAX if there is none
-    uint64_t draw;
-    uint32_t thread;
-    int64_t expected;
-} difference;
-
-typedef struct drawer {
-    rng_stream stream;
-    rng_range range;
-} drawer;
-
-static void open_tile(const rng_input *input, const uint32_t first, const uint32_t count,
-                      drawer *tile)
+// Fills a jump with what `previous` does when applied twice, or with one step if that is NULL.
+static void fill_xorwow_jump(rng_xorwow_jump *jump, const rng_xorwow_jump *previous)
 {
-    for (uint32_t i = 0; i < count; i++) {
-        if (i > 0 && input->team.seeding == RNG_BY_SUBSEQUENCE) {
-            tile[i].stream = tile[i - 1].stream;
-            rng_stream_next_subsequence(&input->engine, &tile[i].stream);
+    for (uint32_t bit = 0; bit < 32 * RNG_XORWOW_WORDS; bit++) {
+        rng_xorwow image = {{0}, 0};
+        image.bits[bit / 32] = 1U << (bit % 32);
+        if (previous) {
+            rng_xorwow_apply(&image, previous);
+            rng_xorwow_apply(&image, previous);
         } else {
-            const rng_origin origin = rng_thread_origin(input->origin, input->team, first + i);
-            tile[i].stream = rng_stream_open(&input->engine, origin);
+            rng_xorwow_next(&image);
         }
-        tile[i].range = rng_thread_range(input, first + i);
-    }
-}
-
-static int64_t draw_one(drawer *from, const rng_mapping mapping)
-{
-    uint32_t word = rng_stream_next(&from->stream);
-    while (rng_rejects(mapping, from->range, word)) {
-        word = rng_stream_next(&from->stream);
-    }
-    return rng_map(mapping, from->range, word);
-}
-
-static difference check_tile(const rng_input *input, const rng_mapping mapping,
-                             const uint32_t *actual, const uint32_t first)
-{
-    const rng_layout layout = input->layout;
-    const uint32_t count = layout.threads - first < TILE ? layout.threads - first : TILE;
-    drawer tile[TILE];
-    open_tile(input, first, count, tile);
-
-    difference found = {.index = UINT64_MAX};
-    for (uint64_t draw = 0; rng_layout_index(&layout, first, draw) < layout.n; draw++) {
-        for (uint32_t i = 0; i < count; i++) {
-            const uint64_t index = rng_layout_index(&layout, first + i, draw);
-            if (index >= layout.n) {
-                break;
-            }
-            const int64_t expected = draw_one(&tile[i], mapping);
-            if ((uint32_t)expected != actual[index] && index < found.index) {
-                found = (difference){index, draw, first + i, expected};
+        // The step is linear, so a nibble's image is the sum of its bits' images.
+        const uint32_t high = 1U << (bit % 4);
+        for (size_t i = 0; i < RNG_XORWOW_WORDS; i++) {
+            uint32_t *product = jump->product[bit / 4][i];
+            for (uint32_t low = 0; low < high; low++) {
+                product[high + low] = product[low] ^ image.bits[i];
             }
         }
     }
-    return found;
 }
 
-void rng_reference_check(const rng_input *input, const rng_mapping mapping, const uint32_t *actual)
+static const rng_xorwow_jump *xorwow_jumps(hx_arena *arena)
 {
-    difference first = {.index = UINT64_MAX};
-#pragma omp parallel for schedule(guided)
-    for (uint32_t thread = 0; thread < input->layout.threads; thread += TILE) {
-        const difference found = check_tile(input, mapping, actual, thread);
-        if (found.index != UINT64_MAX) {
-#pragma omp critical(rng_difference)
-            first = found.index < first.index ? found : first;
-        }
+    rng_xorwow_jump *jumps = hx_alloc(arena, RNG_XORWOW_JUMPS, sizeof *jumps);
+    for (size_t k = 0; k < RNG_XORWOW_JUMPS; k++) {
+        fill_xorwow_jump(&jumps[k], k > 0 ? &jumps[k - 1] : NULL);
     }
-    if (first.index != UINT64_MAX) {
-        const uint32_t bits = actual[first.index];
-        const int64_t value = input->ranges[0].min < 0 ? (int64_t)(int32_t)bits : (int64_t)bits;
-        hx_fail("out[%" PRIu64 "], draw %" PRIu64 " of thread %" PRIu32 ": expected %" PRId64
-                ", actual %" PRId64 "%s",
-                first.index, first.draw, first.thread, first.expected, value,
-                bits == HX_POISON ? " (never written)" : "");
+    return jumps;
+}
+
+rng_engine rng_engine_new(hx_arena *arena, const rng_family family)
+{
+    return (rng_engine){
+        .family = family,
+        .xorwow_jumps = family == RNG_XORWOW ? xorwow_jumps(arena) : NULL,
+        .mrg_jumps = family == RNG_MRG32K3A ? rng_mrg_jumps_new(arena) : NULL,
+    };
+}
+
+rng_stream rng_stream_open(const rng_engine *engine, const rng_origin origin)
+{
+    rng_stream stream = {.family = engine->family};
+    switch (engine->family) {
+    case RNG_XORWOW:
+        stream.xorwow = rng_xorwow_seed(origin.seed);
+        rng_xorwow_skip(&stream.xorwow, engine->xorwow_jumps, origin.subsequence, origin.offset);
+        break;
+    case RNG_PHILOX:
+        stream.philox.state = (hk_philox){origin.seed, origin.offset / 4, origin.subsequence};
+        hk_philox_next4(&stream.philox.state, stream.philox.words);
+        stream.philox.used = (uint32_t)(origin.offset % 4);
+        break;
+    case RNG_MRG32K3A:
+        stream.mrg = rng_mrg_seed(origin.seed);
+        rng_mrg_skip(&stream.mrg, engine->mrg_jumps, origin.subsequence, origin.offset);
+        break;
+    }
+    return stream;
+}
+
+void rng_stream_next_subsequence(const rng_engine *engine, rng_stream *stream)
+{
+    switch (engine->family) {
+    case RNG_XORWOW:
+        rng_xorwow_skip(&stream->xorwow, engine->xorwow_jumps, 1, 0);
+        break;
+    case RNG_PHILOX:
+        stream->philox.state.subsequence++;
+        stream->philox.state.block--;
+        hk_philox_next4(&stream->philox.state, stream->philox.words);
+        break;
+    case RNG_MRG32K3A:
+        rng_mrg_skip(&stream->mrg, engine->mrg_jumps, 1, 0);
+        break;
     }
 }

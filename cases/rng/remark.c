@@ -1,5 +1,5 @@
 // Says whether the published table came out, where mappings break, and what the samples reject.
-#include "remark.h"
+#include "measure.h"
 
 #include "published.h"
 

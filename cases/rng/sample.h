@@ -2,7 +2,7 @@
 #ifndef RNG_SAMPLE_H
 #define RNG_SAMPLE_H
 
-#include "input.h"
+#include "problem.h"
 
 // Up to this many values, each has its own bin and its own exact count.
 #define RNG_LISTED_VALUES 4096U

@@ -2,7 +2,7 @@
 #ifndef RNG_VARIANTS_H
 #define RNG_VARIANTS_H
 
-#include "input.h"
+#include "problem.h"
 
 // The variant's `config` is an rng_mapping.
 void rng_run_mapping(hx_trial *trial, const void *prepared);

@@ -38,8 +38,8 @@ static inline example example_begin(void)
     clGetPlatformIDs(16, platforms, &count);
     count = count < 16 ? count : 16;
     for (cl_uint i = 0; i < 2 * count && !self.device; i++) {
-        clGetDeviceIDs(platforms[i % count], i < count ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_ALL, 1,
-                       &self.device, NULL);
+        clGetDeviceIDs(platforms[i < count ? i : i - count],
+                       i < count ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_ALL, 1, &self.device, NULL);
     }
     require(self.device != NULL, "there is no OpenCL device");
     self.context = clCreateContext(NULL, 1, &self.device, NULL, NULL, NULL);

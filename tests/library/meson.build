@@ -11,6 +11,8 @@ caller = static_library('test-caller', 'failures.c', 'fixture.c',
 foreach name : [
   'handle',
   'interp',
+  'list',
+  'rng',
   'scatter',
   'spgemm',
 ]

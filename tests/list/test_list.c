@@ -2,6 +2,7 @@
 #include "support.h"
 
 #include <math.h>
+#include <string.h>
 
 static const char *const portable_variants[] = {"cas",    "exchange", "aggregated", "pairwise",
                                                 "direct", "skiplist", "sort"};
@@ -152,8 +153,11 @@ static void planted_faults_fail_their_row(void **state)
     (void)state;
     for (const fault *planted = faults; planted < faults + HX_COUNT(faults); planted++) {
         const test_run run = test_mutated(
-            hx_format(test_arena(), "cases/list/%s", planted->kernel), planted->from, planted->to,
-            "list --variant %s --set n=1000 --set lists=3", planted->variant);
+            hx_format(test_arena(), "%s/list/kernels/%s",
+                      strcmp(planted->variant, "aggregated") == 0 ? "library" : "cases",
+                      planted->kernel),
+            planted->from, planted->to, "list --variant %s --set n=1000 --set lists=3",
+            planted->variant);
         assert_status(&run, 1);
         const hx_table *rows = rows_of(&run, planted->variant);
         assert_string_equal(hx_table_text(rows, 0, "status"), "failed");
@@ -198,7 +202,8 @@ static void the_heap_kernels_compile(void **state)
         "d='%s' && mkdir \"$d\" && HARNESS_DUMP_KERNELS=\"$d\" \"$HARNESS\" list --device %s "
         "--preset quick --variant exchange --no-plots --out \"$d/run\" && "
         "{ sed '\\|^#line 1 \"cases/list/|,$d' \"$d\"/*push.cl && "
-        "grep -hv '^#include' cases/list/links.cl cases/list/heap.cu; } >\"$d/heap\" && "
+        "grep -hv '^#include' library/list/kernels/links.cl cases/list/kernels/heap.cu; } "
+        ">\"$d/heap\" && "
         "\"$BUILD/nvrtc-check\" 90 \"$d/heap\"",
         test_path("kernels"), test_device_selector());
     assert_status(&run, 0);

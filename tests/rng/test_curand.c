@@ -1,6 +1,6 @@
 // Our generators against cuRAND itself, bit for bit. It needs the toolkit but no GPU.
 #include "oracle.h"
-#include "rng/reference.h"
+#include "rng/check.h"
 #include "rng/variants.h"
 #include "support.h"
 
@@ -60,7 +60,7 @@ typedef struct batch {
 static void check_batch(void *argument)
 {
     const batch *made = argument;
-    rng_reference_check(&made->input, RNG_MULTIPLY_SHIFT, made->words);
+    rng_check(&made->input, RNG_MULTIPLY_SHIFT, made->words);
 }
 
 static void the_baseline_check_knows_curand_generate(void **state)

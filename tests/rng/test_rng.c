@@ -1,6 +1,8 @@
 // The case as a user runs it. Seeds are fixed, so no statistical test here can fail by chance.
 #include "support.h"
 
+#include <harness/kernels.h>
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -234,15 +236,16 @@ static void planted_faults_are_noticed(void **state)
     static const struct {
         const char *file, *from, *to, *generator, *detail;
     } faults[] = {
-        {"draw.cl", "i < rest", "i + 1 < rest", "philox", "never written"},
-        {"draw.cl", "irregular |=", "irregular &=", "philox", "expected"},
-        {"draw.cl", "thread < team.longer", "thread <= team.longer", "philox", "past"},
-        {"stream_xorwow.cl", "+ known_log2)", "+ known_log2 + 1)", "xorwow", "draw 0 of thread"},
+        {"library/rng/kernels/fours.cl", "i < rest", "i + 1 < rest", "philox", "never written"},
+        {"library/rng/kernels/fours.cl", "irregular |=", "irregular &=", "philox", "expected"},
+        {"library/rng/kernels/fours.cl", "thread < longer", "thread <= longer", "philox", "past"},
+        {"cases/rng/kernels/stream_xorwow.cl", "+ known_log2)", "+ known_log2 + 1)", "xorwow",
+         "draw 0 of thread"},
     };
     for (size_t i = 0; i < HX_COUNT(faults); i++) {
         const test_run run =
-            test_mutated(hx_format(test_arena(), "cases/rng/%s", faults[i].file), faults[i].from,
-                         faults[i].to, POINT "--variant rejection --set n=21003 --set threads=4100",
+            test_mutated(faults[i].file, faults[i].from, faults[i].to,
+                         POINT "--variant rejection --set n=21003 --set threads=4100",
                          faults[i].generator, "subsequence", "1..3000000000");
         assert_status(&run, 1);
         const hx_table *rows = rows_of(&run, "rng.csv", "rejection");
@@ -254,7 +257,7 @@ static void planted_faults_are_noticed(void **state)
 static void a_wrong_exact_count_is_noticed(void **state)
 {
     (void)state;
-    const test_run run = test_mutated("cases/rng/exact.cl", "above++", "below++",
+    const test_run run = test_mutated("cases/rng/kernels/exact.cl", "above++", "below++",
                                       POINT "--variant float-recipe --set n=100 --set threads=3",
                                       "philox", "subsequence", "1..16");
     assert_status(&run, 1);
@@ -278,6 +281,23 @@ static void kernels_are_clean_under_oclgrind(void **state)
     assert_string_equal(rejecting.err, "");
 }
 
+// With none of our prelude before it.
+static void the_header_compiles_under_nvrtc(void **state)
+{
+    (void)state;
+    if (test_shell("test -x \"$BUILD/nvrtc-check\"").status != 0) {
+        test_skip("this build has no CUDA toolkit");
+    }
+    const char *source = hx_format(
+        test_arena(),
+        "%s__global__ void roll(unsigned *out, unsigned long long seed, unsigned sides) {\n"
+        "    hk_random random = hk_random_open(seed, threadIdx.x, sides);\n"
+        "    out[threadIdx.x] = hk_random_between(&random, 1, sides);\n}\n",
+        hk_header_text("harness/rng.h"));
+    const test_run run = test_shell("\"$BUILD/nvrtc-check\" 75 '%s'", test_file("roll.cu", source));
+    assert_status(&run, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -296,6 +316,7 @@ int main(void)
         cmocka_unit_test(planted_faults_are_noticed),
         cmocka_unit_test(a_wrong_exact_count_is_noticed),
         cmocka_unit_test(kernels_are_clean_under_oclgrind),
+        cmocka_unit_test(the_header_compiles_under_nvrtc),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,13 +1,13 @@
 // The host generators against known answers, which need no CUDA toolkit.
 #include "rng/battery.h"
-#include "rng/stream.h"
+#include "rng/reference.h"
 #include "support.h"
 
 static void philox_gives_the_random123_answers(void **state)
 {
     (void)state;
     static const struct {
-        rng_philox input;
+        hk_philox input;
         uint32_t words[4];
     } answers[] = {
         {{0, 0, 0}, {0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8}},
@@ -16,9 +16,9 @@ static void philox_gives_the_random123_answers(void **state)
          {0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1}},
     };
     for (size_t i = 0; i < HX_COUNT(answers); i++) {
-        rng_philox philox = answers[i].input;
+        hk_philox philox = answers[i].input;
         uint32_t words[4];
-        rng_philox_next4(&philox, words);
+        hk_philox_next4(&philox, words);
         assert_memory_equal(words, answers[i].words, sizeof words);
     }
 }
@@ -91,9 +91,9 @@ static void the_battery_meets_the_words_at_the_ends(void **state)
 {
     (void)state;
     uint32_t words[4];
-    rng_philox_next4(&(rng_philox){.seed = RNG_SEED_OF_LEAST_WORD}, words);
+    hk_philox_next4(&(hk_philox){.seed = RNG_SEED_OF_LEAST_WORD}, words);
     assert_int_equal(words[3], 0);
-    rng_philox_next4(&(rng_philox){.seed = RNG_SEED_OF_GREATEST_WORD}, words);
+    hk_philox_next4(&(hk_philox){.seed = RNG_SEED_OF_GREATEST_WORD}, words);
     assert_int_equal(words[1], UINT32_MAX);
 }
 

@@ -267,7 +267,8 @@ static void faults_in_the_file_name_its_line(void **state)
 {
     (void)state;
     static const char *const faults[][2] = {
-        {"#if 0\n#include \"cases/list/links.cl\"\n#endif // skipped\n" HEAD "{\n    oops;\n}\n",
+        {"#if 0\n#include \"library/list/kernels/links.cl\"\n#endif // skipped\n" HEAD
+         "{\n    oops;\n}\n",
          "bad.cl:6"},
         {"\nkernel void scatter(global const uint *keys, global VALUE *sums) {}\n",
          "bad.cl:2: scatter has 2 parameters, not 5"},

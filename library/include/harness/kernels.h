@@ -166,7 +166,47 @@ HK_API hk_status hk_scatter_route(hk_handle *handle, const char **route);
 
 // ---- Lists
 
+// A link is a node's number as a uint32, or this, which ends a list.
+#define HK_LIST_END UINT32_MAX
+
+// Makes each head HK_LIST_END.
+HK_API hk_status hk_list_clear(hk_handle *handle, hk_memory heads, size_t lists);
+// Links each node i into list keys[i], for up to 2^30 nodes and 2^28 lists: heads[l] is then list
+// l's first node, and next[i] the one after i. The order within a list may differ from run to run.
+// It assumes that each uint32 key is below `lists`, and that the heads are clear.
+HK_API hk_status hk_list_build(hk_handle *handle, hk_memory keys, size_t count, hk_memory heads,
+                               size_t lists, hk_memory next);
+// HK_INVALID, with the first list at fault, unless the heads are clear. It waits.
+HK_API hk_status hk_validate_heads(hk_handle *handle, hk_memory heads, size_t lists);
+
 // ---- Random integers
+
+// Each gives the same integers on every device and in every release.
+typedef enum hk_random_method {
+    HK_RANDOM_REJECTION, // what hk_random_in of harness/rng.h draws: exactly uniform
+} hk_random_method;
+
+// Stream t is hk_random_open(seed, subsequence + t, offset). For fresh integers in the next call,
+// change the seed, or add the number of streams to the subsequence.
+typedef struct hk_streams {
+    uint64_t seed;
+    uint64_t subsequence;
+    uint64_t offset;
+    size_t count; // up to 2^30; 0 for one to every 64 integers, rounded up, and at most 2^20
+} hk_streams;
+
+typedef struct hk_bounds {
+    int64_t min; // both are included, and both fit in int32 or both in uint32
+    int64_t max;
+    // Optional, in their place: a 32-bit min and max for each stream. A range runs upwards from min
+    // and wraps round, so signed and unsigned pairs both work, and no pair is invalid.
+    hk_memory each;
+} hk_bounds;
+
+// Writes fewer than 2^32 integers of 32 bits. With T streams, or `count` if that is less, draw k of
+// stream t goes to 4T (k / 4) + 4t + k % 4 while k / 4 is below count / 4T, and then to kT + t.
+HK_API hk_status hk_random_integers(hk_handle *handle, hk_random_method method, hk_streams streams,
+                                    hk_bounds bounds, size_t count, hk_memory integers);
 
 // ---- Interpolation
 
