@@ -6,12 +6,13 @@
 typedef struct job {
     hx_user *user;
     hx_buffer *out;
+    uint32_t count;
 } job;
 
 static void launch(void *state)
 {
     const job *self = state;
-    HX_USER_LAUNCH(self->user, "doubled", hx_arg_buffer(self->out), hx_arg_u32(COUNT));
+    HX_USER_LAUNCH(self->user, "doubled", hx_arg_buffer(self->out), hx_arg_u32(self->count));
 }
 
 static void check(void *state)
@@ -21,16 +22,21 @@ static void check(void *state)
     for (uint32_t i = 0; i < COUNT; i++) {
         expected[i] = 2 * i;
     }
-    hx_expect_u32("out", expected, hx_buffer_fetch(self->out), COUNT);
+    hx_expect_u32("out", expected, hx_buffer_fetch(self->out), self->count);
+    if (self->count < COUNT) {
+        hx_user_expect_unwritten("out", self->out, self->count, sizeof(uint32_t));
+    }
 }
 
 static void run_user(hx_trial *trial, const void *prepared)
 {
     (void)prepared;
     job self = {hx_user_load(trial, ""),
-                hx_buffer_output(hx_trial_device(trial), COUNT * sizeof(uint32_t))};
-    hx_trial_measure(trial,
-                     &(hx_work){.state = &self, .run = launch, .check = check, .items = COUNT});
+                hx_buffer_output(hx_trial_device(trial), COUNT * sizeof(uint32_t)), COUNT};
+    const hx_work work = {.state = &self, .run = launch, .check = check, .items = COUNT};
+    hx_trial_measure(trial, &work);
+    self.count--;
+    hx_user_recheck(trial, &work, "n = %u", self.count);
 }
 
 static void run_nothing(hx_trial *trial, const void *prepared)

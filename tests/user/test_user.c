@@ -210,6 +210,18 @@ static void a_loaded_case_can_take_kernels(void **state)
     assert_contains(test_read(hx_format(test_arena(), "%s/run.csv", run.dir)), "doubling.module");
 }
 
+static void a_loaded_case_can_check_a_smaller_count(void **state)
+{
+    (void)state;
+    const char *path = test_file("all.cl", "#define GROUP_SIZE 50\n"
+                                           "kernel void doubled(global uint *out, uint n)\n"
+                                           "{\nout[get_global_id(0)] = 2 * get_global_id(0);\n}\n");
+    const test_run run =
+        test_cases("doubling --load \"$BUILD/harness-doubling.so\" --kernel '%s'", path);
+    assert_status(&run, 1);
+    assert_contains(run.err, "with n = 99, where the last group is not full: out[99] was written");
+}
+
 static test_run run_altered(const char *study, const char *from, const char *to, const char *rest)
 {
     const char *path = test_path("altered.cl");
@@ -348,6 +360,7 @@ int main(void)
         cmocka_unit_test(a_preset_runs_the_kernel_where_our_best_runs),
         cmocka_unit_test(a_kernel_that_hangs_times_out),
         cmocka_unit_test(a_loaded_case_can_take_kernels),
+        cmocka_unit_test(a_loaded_case_can_check_a_smaller_count),
         cmocka_unit_test(a_draw_that_never_rejects_is_not_called_uniform),
         cmocka_unit_test(an_include_in_a_comment_is_left_alone),
         cmocka_unit_test(a_missing_count_is_a_failure_and_no_lack_of_memory),
