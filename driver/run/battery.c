@@ -56,6 +56,11 @@ const battery_verdict *battery_verdict_of(const battery *checks, const slot *row
     return &checks->verdicts[row - checks->part->slots];
 }
 
+static bool is_settled(const battery_verdict *verdict)
+{
+    return verdict->status || verdict->dispute;
+}
+
 void battery_record(battery *checks, const char *status, const char *detail)
 {
     hx_arena *arena = checks->arena;
@@ -64,6 +69,10 @@ void battery_record(battery *checks, const char *status, const char *detail)
     battery_verdict *verdict = &checks->verdicts[check->row - checks->part->slots];
     if (strcmp(status, "ok") == 0) {
         verdict->passed[check->simulated]++;
+    } else if (strcmp(status, "disputed") == 0) {
+        verdict->dispute = hx_format(arena, "%s", detail);
+    } else if (!check->simulated && strcmp(status, "refused") == 0) {
+        verdict->refused = true;
     } else if (check->simulated && strcmp(status, "failed") != 0) {
         // The device ran this input, so a crash or a hang here is the simulator's.
         verdict->obstacle = hx_format(arena, "%.*s", (int)strcspn(detail, "\n"), detail);
@@ -76,7 +85,8 @@ void battery_record(battery *checks, const char *status, const char *detail)
     }
     do {
         checks->next++;
-    } while (battery_next(checks) && battery_verdict_of(checks, battery_next(checks)->row)->status);
+    } while (battery_next(checks) &&
+             is_settled(battery_verdict_of(checks, battery_next(checks)->row)));
 }
 
 const char *battery_doubt(const battery *checks, const slot *row)
@@ -84,6 +94,10 @@ const char *battery_doubt(const battery *checks, const slot *row)
     const battery_verdict *verdict = battery_verdict_of(checks, row);
     if (checks->part->study->battery && verdict->passed[0] == 0) {
         return "it ran on no input of the battery";
+    }
+    if (verdict->dispute) {
+        return hx_format(checks->arena, "Oclgrind, unlike the device, got a wrong result: %s",
+                         verdict->dispute);
     }
     if (needs_simulation(row) && verdict->passed[1] == 0) {
         return hx_format(checks->arena, "a CPU device hides races, and none were looked for: %s",

@@ -17,6 +17,8 @@ typedef struct battery_verdict {
     const char *detail;
     size_t passed[2];     // on the device, and simulated
     const char *obstacle; // to the latest simulation that did not run
+    bool refused;         // it did not compile for some input
+    const char *dispute;  // a wrong result under Oclgrind, with no report of a cause
 } battery_verdict;
 
 typedef struct battery {

@@ -34,6 +34,7 @@ typedef struct worker {
     opened *devices; // beside the plan's
     bool simulates;
     hx_device *simulator;
+    bool disputed; // its result was wrong, and it reported nothing
     hx_point point;
     const void *prepared;
     bool refused; // `prepare` raised
@@ -160,15 +161,32 @@ static void begin_trial(worker *self, const slot *row)
     };
 }
 
+// If a kernel that failed also did not compile for some inputs, it may not for this one, and then
+// its file and line tell more than the battery does. Returns whether the worker can go on.
+static bool send_verdict(worker *self, const slot *row, const battery_verdict *verdict)
+{
+    const bool tried = verdict->refused && strcmp(verdict->status, "failed") == 0;
+    error caught = {0};
+    if (tried) {
+        begin_trial(self, row);
+        error_catch(run_variant, self, &caught);
+    }
+    if (caught.kind == ERROR_REJECT) {
+        send_error(self, &caught);
+    } else {
+        const char *fields[] = {verdict->status, verdict->detail};
+        message_send(self->pipe, MESSAGE_ROW, &(strings){fields, HX_COUNT(fields)});
+    }
+    return !tried;
+}
+
 // Returns whether the worker can go on.
 static bool run_job(worker *self, const size_t index)
 {
     const job *due = &self->task->part->jobs[index];
     const battery_verdict *verdict = battery_verdict_of(self->task->checks, due->row);
     if (verdict->status) {
-        const char *fields[] = {verdict->status, verdict->detail};
-        message_send(self->pipe, MESSAGE_ROW, &(strings){fields, HX_COUNT(fields)});
-        return true;
+        return send_verdict(self, due->row, verdict);
     }
     begin_trial(self, due->row);
     self->trial.save_stem = self->task->outputs ? save_stem(self, due->number) : NULL;
@@ -219,7 +237,7 @@ static bool run_point(worker *self, const size_t first)
     return true;
 }
 
-// Oclgrind's report names the cause, so it goes before a wrong result.
+// Only Oclgrind's reports convict a kernel: some of its built-in functions compute wrongly.
 static void run_check(void *argument)
 {
     worker *self = argument;
@@ -228,6 +246,7 @@ static void run_check(void *argument)
     if (self->simulator) {
         simulator_check(self->trial.arena, !user_ignores_a_swap(self->row->variant));
     }
+    self->disputed = self->simulator && caught.kind == ERROR_FAIL;
     if (raised) {
         error_raise(&caught);
     }
@@ -246,8 +265,11 @@ static bool check_slot(worker *self, const slot *row, const error *unprepared)
         sound = caught.kind != ERROR_FAIL && !error_catch(clean_up, self, &later);
         caught = !sound && caught.kind == ERROR_NONE ? later : caught;
     }
-    const char *status = caught.kind == ERROR_FAIL ? "failed" : "skipped";
-    const char *fields[] = {caught.kind == ERROR_NONE ? "ok" : status, caught.message};
+    static const char *const statuses[] = {[ERROR_NONE] = "ok",
+                                           [ERROR_FAIL] = "failed",
+                                           [ERROR_REJECT] = "refused",
+                                           [ERROR_SKIP] = "skipped"};
+    const char *fields[] = {self->disputed ? "disputed" : statuses[caught.kind], caught.message};
     message_send(self->pipe, MESSAGE_CHECKED, &(strings){fields, HX_COUNT(fields)});
     battery_record(self->task->checks, fields[0], fields[1]);
     return sound;

@@ -150,7 +150,7 @@ static void wrong_kernels_fail_and_are_not_recommended(void **state)
         // A race that every device loses: all read before any writes.
         {"{\n    uint i = min((uint)get_global_id(0), n - 1);\n    VALUE old = sums[keys[i]];\n"
          "    barrier(CLK_GLOBAL_MEM_FENCE);\n    sums[keys[i]] = old + values[i];\n}\n",
-         "failed", "updates lost in all"},
+         "failed", "in the battery"},
     };
     for (size_t i = 0; i < HX_COUNT(faults); i++) {
         const char *path = test_file("wrong.cl", hx_format(test_arena(), HEAD "%s", faults[i][0]));
