@@ -46,7 +46,6 @@ foreach name, ends : {
 endforeach
 
 # The folders below add to these lists.
-driver_sources = []
 case_sources = []
 modules = [] # {'name', 'sources', 'dependencies', 'c_args'}: harness-NAME.so
 nvcc_modules = [] # {'name', 'source'}: the same from one .cu file, where there is nvcc
@@ -71,8 +70,7 @@ endif
 # Modules call back into the program, so it is linked whole and exports the public functions.
 parts = [
   backends,
-  static_library('driver', driver_sources, include_directories: driver_includes,
-                 dependencies: program_deps, gnu_symbol_visibility: 'hidden'),
+  driver_layers,
   static_library('cases', case_sources, include_directories: case_includes,
                  implicit_include_directories: false, dependencies: program_deps,
                  gnu_symbol_visibility: 'hidden'),

@@ -1,17 +1,4 @@
 main_source = files('cli/main.c')
-driver_sources += files(
-  'base/case_files.c', 'base/child.c', 'base/count.c', 'base/document.c', 'base/feed.c',
-  'base/file.c', 'base/grid.c', 'base/host.c', 'base/install.c', 'base/lookup.c', 'base/map.c',
-  'base/members.c', 'base/quantile.c', 'base/text.c', 'base/uncaught.c', 'base/unpack.c',
-  'checked/buffer.c', 'checked/checksum.c', 'checked/device.c', 'checked/library.c',
-  'checked/sources.c', 'checked/timer.c',
-)
-subdir('results')
-subdir('plan')
-subdir('user_kernel')
-subdir('run')
-subdir('report')
-subdir('cli')
 
 config = configuration_data()
 config.set_quoted('BUILD_VERSION', meson.project_version())
@@ -27,8 +14,25 @@ configure_file(output: 'build_config.h', configuration: config)
 # `git archive`, and so `meson dist`, writes the commit into archived_commit. The ceiling keeps a
 # copy without a git folder from taking the commit of a repository around it.
 archived_commit = fs.read('archived_commit').strip()
-driver_sources += vcs_tag(
+build_commit = vcs_tag(
   input: 'build_commit.h.in', output: 'build_commit.h',
   fallback: archived_commit.startswith('$') ? 'unknown' : archived_commit,
   command: ['env', 'GIT_CEILING_DIRECTORIES=' + fs.parent(meson.project_source_root()),
             'git', 'describe', '--always', '--dirty', '--abbrev=40', '--exclude=*'])
+
+# Each layer is compiled with only its own include path and those of the layers before it, so a wrong
+# include fails. That path is a folder in the build with one link, driver/LAYER, so that an include
+# still names its layer.
+driver_layers = []
+visible = ['-Idriver'] # in the build: the two headers above
+foreach layer : ['base', 'checked', 'results', 'plan', 'user_kernel', 'run', 'report', 'cli']
+  links = meson.current_build_dir() / layer / 'visible/driver'
+  run_command('mkdir', '-p', links, check: true)
+  run_command('ln', '-sfnr', meson.current_source_dir() / layer, links / layer, check: true)
+  visible += '-Idriver' / layer / 'visible'
+  subdir(layer)
+  driver_layers += static_library(layer, layer_sources, layer == 'run' ? build_commit : [],
+                                  include_directories: [public_includes, backend_includes],
+                                  implicit_include_directories: false, c_args: visible,
+                                  dependencies: program_deps, gnu_symbol_visibility: 'hidden')
+endforeach

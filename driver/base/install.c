@@ -1,7 +1,7 @@
 // Finds kernels, plot scripts and modules relative to the executable.
 #include "install.h"
 
-#include "driver/build_config.h"
+#include "build_config.h"
 
 #include <harness/trial.h>
 

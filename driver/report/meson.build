@@ -1,4 +1,4 @@
-driver_sources += files(
+layer_sources = files(
   'causes.c', 'common_points.c', 'copies.c', 'devices.c', 'groups.c', 'plot.c', 'selection.c',
   'advice/advice.c', 'advice/advice_csv.c', 'advice/choice.c', 'advice/pick.c', 'advice/places.c',
   'advice/qualify.c', 'advice/reasons.c', 'advice/rules.c',

@@ -1,4 +1,4 @@
-driver_sources += files(
+layer_sources = files(
   'battery.c', 'bench.cc', 'device_limits.c', 'expect.c', 'launch.c', 'measure.c', 'message.c',
   'progress.c', 'provenance.c', 'replay.c', 'rows.c', 'simulator.c', 'supervisor.c', 'timing.c',
   'trial.c', 'worker.c',

@@ -2,8 +2,8 @@
 #include "provenance.h"
 
 #include "driver/base/host.h"
-#include "driver/build_commit.h"
-#include "driver/build_config.h"
+#include "build_commit.h"
+#include "build_config.h"
 #include "driver/plan/input_facts.h"
 #include "driver/results/kernels.h"
 #include "driver/user_kernel/user.h"

@@ -1,4 +1,4 @@
-driver_sources += files(
+layer_sources = files(
   'contract.c', 'file.c', 'launch.c', 'macros.c', 'program.c', 'recheck.c', 'signature.c',
   'support.c', 'tokens.c', 'translate.c', 'variants.c',
 )

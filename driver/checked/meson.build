@@ -1,0 +1,3 @@
+layer_sources = files(
+  'buffer.c', 'checksum.c', 'device.c', 'library.c', 'sources.c', 'timer.c',
+)
