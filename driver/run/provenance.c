@@ -1,9 +1,9 @@
 // Records the code, command, machine and inputs behind a run.
 #include "provenance.h"
 
-#include "driver/base/host.h"
 #include "build_commit.h"
 #include "build_config.h"
+#include "driver/base/host.h"
 #include "driver/plan/input_facts.h"
 #include "driver/results/kernels.h"
 #include "driver/user_kernel/user.h"

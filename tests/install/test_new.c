@@ -186,6 +186,22 @@ static void a_module_of_the_first_release_still_runs(void **state)
     assert_int_equal(hx_table_rows(hx_table_where(rows, "baseline", "first")), 4);
 }
 
+static void a_case_can_be_written_in_cpp(void **state)
+{
+    (void)state;
+    const char *module = test_path("counting.so");
+    const test_run built = test_shell(
+        "c++ -std=c++20 -Wall -Wpedantic -Werror -shared -fPIC \"$PWD/tests/install/counting.cc\" "
+        "-o '%s' $(PKG_CONFIG_PATH=\"$BUILD\" pkg-config --cflags --libs harness)",
+        module);
+    assert_status(&built, 0);
+    const test_run run = test_cases("--load '%s' counting", module);
+    assert_status(&run, 0);
+    const hx_table *again = test_table(&run, "counting.again.csv");
+    assert_string_equal(hx_table_text(again, 0, "first"), "8");
+    assert_string_equal(hx_table_text(again, 0, "word"), "text");
+}
+
 static void bad_names_and_used_folders_are_refused(void **state)
 {
     (void)state;
@@ -224,6 +240,7 @@ int main(void)
         cmocka_unit_test(a_launch_without_a_reference_is_not_timed),
         cmocka_unit_test(another_interface_version_is_refused),
         cmocka_unit_test(a_module_of_the_first_release_still_runs),
+        cmocka_unit_test(a_case_can_be_written_in_cpp),
         cmocka_unit_test(bad_names_and_used_folders_are_refused),
     };
     return cmocka_run_group_tests(tests, create_build_and_run, NULL);

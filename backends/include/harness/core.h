@@ -15,6 +15,22 @@
 #define HX_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 #define HX_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
+// Two arguments of a call: an array of the items, each evaluated once, and their count.
+#ifdef __cplusplus
+extern "C++" {
+template <typename T, size_t N> const T *hx_list_items(const T (&items)[N])
+{
+    return items;
+}
+template <typename T, size_t N> char (&hx_list_length(const T (&items)[N]))[N];
+}
+#define HX_LIST(type, ...)                                                                         \
+    hx_list_items<type>({__VA_ARGS__}), sizeof(hx_list_length<type>({__VA_ARGS__}))
+#else
+#define HX_LIST(type, ...)                                                                         \
+    (const type[]){__VA_ARGS__}, sizeof((const type[]){__VA_ARGS__}) / sizeof(type)
+#endif
+
 // These three end the running variant, or the point when `prepare` calls them, and the message
 // becomes the row's `detail`. Memory is released for the caller, so a case has no error paths.
 // They jump: do not call them from an OpenMP region or past a C++ destructor.

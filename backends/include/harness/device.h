@@ -146,8 +146,6 @@ HX_API hx_shape hx_shape_cover(uint64_t items, uint32_t group_size);
 HX_API hx_shape hx_shape_groups(uint64_t groups, uint32_t group_size);
 
 HX_API void hx_kernel_launch(hx_kernel *kernel, hx_shape shape, const hx_arg *args, size_t count);
-#define HX_LAUNCH(kernel, shape, ...)                                                              \
-    hx_kernel_launch(kernel, shape, (const hx_arg[]){__VA_ARGS__},                                 \
-                     sizeof((const hx_arg[]){__VA_ARGS__}) / sizeof(hx_arg))
+#define HX_LAUNCH(kernel, shape, ...) hx_kernel_launch(kernel, shape, HX_LIST(hx_arg, __VA_ARGS__))
 
 #endif

@@ -23,8 +23,6 @@ typedef struct hx_launch {
 // and `rms_error`, where the case has them.
 HX_API double hx_trial_launch(hx_trial *trial, const hx_launch *launch, const hx_arg *args,
                               size_t count);
-#define HX_MEASURE(trial, launch, ...)                                                             \
-    hx_trial_launch(trial, launch, (const hx_arg[]){__VA_ARGS__},                                  \
-                    sizeof((const hx_arg[]){__VA_ARGS__}) / sizeof(hx_arg))
+#define HX_MEASURE(trial, launch, ...) hx_trial_launch(trial, launch, HX_LIST(hx_arg, __VA_ARGS__))
 
 #endif

@@ -82,9 +82,7 @@ typedef struct hx_cell {
 
 // Adds a row to a series: HX_SERIES(trial, "bins", {.text = range}, {.number = count}).
 HX_API void hx_trial_series(hx_trial *trial, const char *name, const hx_cell *cells, size_t count);
-#define HX_SERIES(trial, name, ...)                                                                \
-    hx_trial_series(trial, name, (const hx_cell[]){__VA_ARGS__},                                   \
-                    sizeof((const hx_cell[]){__VA_ARGS__}) / sizeof(hx_cell))
+#define HX_SERIES(trial, name, ...) hx_trial_series(trial, name, HX_LIST(hx_cell, __VA_ARGS__))
 
 // Under --save, has `write` fill a file in the run's outputs/ folder. Otherwise does nothing.
 HX_API void hx_trial_save(hx_trial *trial, const char *extension,

@@ -50,9 +50,7 @@ HX_API uint64_t hx_user_setting(hx_user *user, const char *entry, const hx_arg *
 // Launches each pass of the entry, with the scratch and local memory that the file asks for. It
 // waits for the device only when the scalar arguments differ from the last call's.
 HX_API void hx_user_launch(hx_user *user, const char *entry, const hx_arg *args, size_t count);
-#define HX_USER_LAUNCH(user, entry, ...)                                                           \
-    hx_user_launch(user, entry, (const hx_arg[]){__VA_ARGS__},                                     \
-                   sizeof((const hx_arg[]){__VA_ARGS__}) / sizeof(hx_arg))
+#define HX_USER_LAUNCH(user, entry, ...) hx_user_launch(user, entry, HX_LIST(hx_arg, __VA_ARGS__))
 
 // A count that fills its groups hides a missing `if (i < n)`, and a number of groups that is
 // rounded down. So after its measurements, a case runs such a count less one on the same buffers,
