@@ -123,6 +123,6 @@ foreach suite : tests + test_tools
                      dependencies: test_deps + suite.get('dependencies', []),
                      c_args: suite.get('c_args', []), export_dynamic: true)
   if is_test
-    test(suite['name'], built, env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP'}, timeout: 1800)
+    test(suite['name'], built, env: test_environment, timeout: 1800)
   endif
 endforeach

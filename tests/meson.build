@@ -1,3 +1,5 @@
+# Tests run side by side, where OpenMP's idle threads would spin away half of the time.
+test_environment = {'CMOCKA_MESSAGE_OUTPUT': 'TAP', 'OMP_WAIT_POLICY': 'passive'}
 test_includes = [case_includes, driver_includes, include_directories('.', 'support')]
 test_deps = program_deps + [cc.find_library('cmocka')]
 test_support = static_library('test-support', 'support/support.c', 'support/program.c',

@@ -62,7 +62,7 @@ static void it_runs_through_a_link_and_names_its_own_files(void **state)
                    "--set bins=16 --set keys=uniform --set type=f32 --out run",
                    dir, test_device_selector());
     assert_status(&run, 0);
-    assert_contains(run.out, "moved prefix/share/harness/cases/scatter/kernels/");
+    assert_contains(run.out, "moved prefix/share/doc/harness/docs/cases/scatter.md");
     run.dir = dir;
     assert_string_equal(facts_value(test_table(&run, "run.csv"), "scatter.kernels"),
                         kernels_fingerprint(test_arena(), "scatter"));

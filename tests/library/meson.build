@@ -19,7 +19,7 @@ foreach name : [
   built = executable('test-library-' + name, 'test_@0@.c'.format(name),
                      include_directories: public_includes, link_whole: [caller, library_code, backends],
                      dependencies: caller_deps, link_args: wraps, export_dynamic: true)
-  test('library-' + name, built, env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP'}, timeout: 1800)
+  test('library-' + name, built, env: test_environment, timeout: 1800)
 endforeach
 
 # Built here so that they are linted; ci/install-check runs them.
