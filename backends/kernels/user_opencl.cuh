@@ -1,5 +1,5 @@
 // More of OpenCL C 1.2 in CUDA C++, for users' files. It follows prelude.cl, and
-// driver/user/translate.c rewrites what no declaration can express.
+// driver/user_kernel/translate.c rewrites what no declaration can express.
 
 #define __OPENCL_VERSION__ 120
 #define __OPENCL_C_VERSION__ 120

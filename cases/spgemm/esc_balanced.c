@@ -1,5 +1,5 @@
 // `esc`: expansion in tiles of equally many products, and a sort of each row alone. Rows that fit a
-// tile stay in local memory (packs.cl); longer ones use the segmented sort (long_rows.cl).
+// tile stay in local memory (esc_packs.cl); longer ones use the segmented sort (esc_long_rows.cl).
 #include "esc.h"
 #include "esc_chunks.h"
 

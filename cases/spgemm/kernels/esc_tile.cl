@@ -9,7 +9,7 @@
 #define TILE (GROUP * ROUNDS)
 #define TILE_WORDS (TILE / SUBGROUP_SIZE)
 
-// What the analysis tells the host; balanced.c has the same struct.
+// What the analysis tells the host; esc_balanced.c has the same struct.
 typedef struct {
     uint packs;
     uint packed_products;
