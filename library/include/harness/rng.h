@@ -51,7 +51,8 @@ typedef struct hk_philox {
     hk_u64 subsequence; // the high half
 } hk_philox;
 
-HK_RNG_FUNCTION void hk_philox_next4(hk_philox *state, unsigned int words[4])
+// `words` has room for four. As an array it could not be in the generic address space of OpenCL 2.
+HK_RNG_FUNCTION void hk_philox_next4(hk_philox *state, unsigned int *words)
 {
     unsigned int key_low = (unsigned int)state->seed;
     unsigned int key_high = (unsigned int)(state->seed >> 32);
