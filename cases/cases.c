@@ -19,3 +19,7 @@ extern const hx_contract spgemm_contract;
 
 const hx_contract *const built_in_contracts[] = {&interp_contract, &scatter_contract, &rng_contract,
                                                  &list_contract,   &spgemm_contract,  NULL};
+
+extern const hx_contract spgemm_module_contract;
+
+const hx_contract *const built_in_module_contracts[] = {&spgemm_module_contract, NULL};

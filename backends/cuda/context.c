@@ -260,6 +260,34 @@ double cuda_timer_stop(backend_context *cu)
     return (double)milliseconds / 1e3;
 }
 
+static CUresult (*record_context)(CUcontext context, CUevent event);
+
+static void bind_record_context(void *unused)
+{
+    (void)unused;
+    static const char *const names[] = {"cuCtxRecordEvent", NULL};
+    static vendor_library driver = {
+        .file = "libcuda.so.1", .names = names, .functions = (void *)&record_context};
+    vendor_bind(&driver);
+}
+
+// From CUDA 12.5 on, one event can stand for all streams. Before, the host must wait for them,
+// which adds a round trip to the time.
+void cuda_foreign_end(backend_context *cu)
+{
+    static bool looked;
+    if (!looked) {
+        looked = true;
+        error_catch(bind_record_context, NULL, &(error){0});
+    }
+    if (record_context) {
+        cuda_check(record_context(cu->context, cu->joined), "cuCtxRecordEvent");
+        CALL(cuStreamWaitEvent, cu->lanes[0], cu->joined, 0);
+    } else {
+        cuda_finish(cu);
+    }
+}
+
 bool cuda_throttled(backend_context *cu)
 {
     return nvml_throttled(cu->nvml);

@@ -97,6 +97,7 @@ void cuda_join(backend_context *cu);
 void cuda_finish(backend_context *cu);
 void cuda_timer_start(backend_context *cu);
 double cuda_timer_stop(backend_context *cu);
+void cuda_foreign_end(backend_context *cu);
 bool cuda_throttled(backend_context *cu);
 
 #endif

@@ -47,6 +47,10 @@ typedef struct backend_table {
     double (*timer_stop)(backend_context *context);
     // Makes a running timer count a command that another context gave to its queue.
     void (*timer_include)(backend_context *context, void *event);
+    // Around code that gives the device its own commands. A running timer counts them, and later
+    // commands follow them: under CUDA on any stream, and under OpenCL on the native queue.
+    void (*foreign_begin)(backend_context *context);
+    void (*foreign_end)(backend_context *context);
     // Whether power or heat holds the clocks down now; false where the driver does not tell.
     bool (*throttled)(backend_context *context);
 

@@ -54,6 +54,8 @@ void *opencl_latest_event(backend_context *cl);
 void opencl_reset_timer(backend_context *cl);
 void opencl_timer_start(backend_context *cl);
 void opencl_timer_include(backend_context *cl, void *event);
+// Gives a running timer a command that does nothing.
+void opencl_mark(backend_context *cl);
 double opencl_timer_stop(backend_context *cl);
 bool opencl_throttled(backend_context *cl);
 

@@ -187,6 +187,17 @@ void opencl_timer_include(backend_context *cl, void *event)
     }
 }
 
+// Flushed, or it might be stamped only after the work on another queue.
+void opencl_mark(backend_context *cl)
+{
+    cl_event *event = opencl_next_event(cl);
+    if (event) {
+        opencl_check(opencl.clEnqueueMarkerWithWaitList(cl->queue, 0, NULL, event),
+                     "clEnqueueMarkerWithWaitList");
+        opencl_check(opencl.clFlush(cl->queue), "clFlush");
+    }
+}
+
 static cl_ulong event_nanoseconds(cl_event event, const cl_profiling_info moment)
 {
     cl_ulong time = 0;

@@ -74,10 +74,18 @@ static void give(list_given *given, const list_input *input)
     given->input = input;
 }
 
+static void reset_nothing(void *state)
+{
+    (void)state;
+}
+
+// Most builds need a reset, and cannot be timed in batches. So none is, to keep them comparable.
 void list_measure(hx_trial *trial, const uint32_t words_a_node, const hx_work *work)
 {
+    hx_work singly = *work;
+    singly.reset = work->reset ? work->reset : reset_nothing;
     const double bytes = work->items * words_a_node * sizeof(uint32_t);
-    const double seconds = hx_trial_measure(trial, work);
+    const double seconds = hx_trial_measure(trial, &singly);
     hx_trial_metric(trial, "bandwidth_share", bytes / seconds / hx_trial_copy_bandwidth(trial));
 
     list_given *given = work->state;

@@ -17,6 +17,7 @@ case_sources += files(
   'report.c',
   'survey.c',
   'user_kernel.c',
+  'user_module.c',
   'variants.c',
 )
 

@@ -29,15 +29,15 @@ static size_t character_bytes(const char *text)
     return code == 0xfffe || code == 0xffff || code > 0x10ffff ? 0 : (size_t)(from - bytes);
 }
 
-static const char *escape(hx_arena *arena, const char *text, const char *special,
-                          void (*add_special)(builder *to, char character))
+static const char *escape_or(hx_arena *arena, const char *text, const char *invalid,
+                             const char *special, void (*add_special)(builder *to, char character))
 {
     builder escaped = {.arena = arena};
     builder_add(&escaped, "");
     while (*text) {
         const size_t bytes = character_bytes(text);
         if (bytes == 0) {
-            builder_add(&escaped, "\uFFFD");
+            builder_add(&escaped, invalid);
         } else if (strchr(special, *text)) {
             add_special(&escaped, *text);
         } else {
@@ -46,6 +46,35 @@ static const char *escape(hx_arena *arena, const char *text, const char *special
         text += bytes ? bytes : 1;
     }
     return escaped.text;
+}
+
+static const char *escape(hx_arena *arena, const char *text, const char *special,
+                          void (*add_special)(builder *to, char character))
+{
+    return escape_or(arena, text, "\uFFFD", special, add_special);
+}
+
+// Braces keep [ and * from being read as part of the \\ before a row.
+static void add_latex(builder *to, const char character)
+{
+    static const char *const commands[] = {['\\'] = "\\textbackslash{}",
+                                           ['^'] = "\\textasciicircum{}",
+                                           ['~'] = "\\textasciitilde{}",
+                                           ['<'] = "\\textless{}",
+                                           ['>'] = "\\textgreater{}",
+                                           ['|'] = "\\textbar{}",
+                                           ['"'] = "\\texttt{\\char34}",
+                                           ['\''] = "\\textquotesingle{}",
+                                           ['`'] = "\\textasciigrave{}",
+                                           ['['] = "{[}",
+                                           ['*'] = "{*}",
+                                           ['-'] = "-{}"};
+    const char *command = commands[(unsigned char)character];
+    if (command) {
+        builder_add(to, command);
+    } else {
+        document_add(to, "\\%c", character);
+    }
 }
 
 static void add_reference(builder *to, const char character)
@@ -79,6 +108,14 @@ const char *escape_json(hx_arena *arena, const char *text)
 const char *escape_markdown(hx_arena *arena, const char *text)
 {
     return escape(arena, text, "\\`*_[]<>|&~#$@", add_backslashed);
+}
+
+// pdfLaTeX stops at the usual replacement character. A hyphen needs guarding only before another.
+const char *escape_latex(hx_arena *arena, const char *text)
+{
+    const char *special = "\\^~<>|\"'`[*{}$&#_%";
+    return escape_or(arena, text, "?",
+                     strstr(text, "--") ? hx_format(arena, "%s-", special) : special, add_latex);
 }
 
 // gnuplot cuts a quoted cell at a comma or quotation mark, and after both it loses count of the

@@ -1,4 +1,4 @@
-// Building HTML, XML, JSON, Markdown and gnuplot's data in which a user's text stays text.
+// Building HTML, XML, JSON, Markdown, LaTeX and gnuplot's data in which a user's text stays text.
 #ifndef DRIVER_DOCUMENT_H
 #define DRIVER_DOCUMENT_H
 
@@ -11,6 +11,8 @@ const char *escape_xml(hx_arena *arena, const char *text);
 const char *escape_json(hx_arena *arena, const char *text);
 // For a paragraph or a table's cell.
 const char *escape_markdown(hx_arena *arena, const char *text);
+// For running text or a table's cell, with no package. Characters outside ASCII stay as they are.
+const char *escape_latex(hx_arena *arena, const char *text);
 // For a CSV cell without quotes, and for one that `word` must also keep whole. What gnuplot would
 // misread becomes a character that looks like it.
 const char *escape_gnuplot_cell(hx_arena *arena, const char *text);

@@ -17,6 +17,14 @@ void grid_cell(grid *table, const char *text)
     strings_add(table->arena, &table->lines[table->count - 1], text);
 }
 
+void grid_add(grid *table, const strings *cells)
+{
+    grid_line(table, cells->items[0]);
+    for (size_t i = 1; i < cells->count; i++) {
+        grid_cell(table, cells->items[i]);
+    }
+}
+
 void grid_drop_if_empty(grid *table)
 {
     const strings *line = &table->lines[table->count - 1];

@@ -14,6 +14,8 @@ typedef struct grid {
 // Starts a line with its first cell.
 void grid_line(grid *table, const char *first);
 void grid_cell(grid *table, const char *text);
+// A whole line, of one cell at least.
+void grid_add(grid *table, const strings *cells);
 // Takes back the last line if all but its first cell are empty.
 void grid_drop_if_empty(grid *table);
 // The first `left` columns are aligned left, the others right.

@@ -79,11 +79,16 @@ const char *install_doc_path(hx_arena *arena, const char *relative)
     return here ? relative : hx_format(arena, "%s", absolute);
 }
 
+void install_module_path(char *path, const size_t capacity, const char *module)
+{
+    snprintf(path, capacity, "%s/%s/harness-%s.so", install_program_folder(),
+             install_is_build_tree() ? "." : BIN_TO_MODULES, module);
+}
+
 const void *hx_module_symbol(const char *module, const char *symbol)
 {
     char path[2 * PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s/harness-%s.so", install_program_folder(),
-             install_is_build_tree() ? "." : BIN_TO_MODULES, module);
+    install_module_path(path, sizeof path, module);
     if (access(path, F_OK) != 0) {
         hx_skip("the %s module was not built: its toolkit or library was absent", module);
     }

@@ -11,6 +11,8 @@ const char *install_program_folder(void);
 bool install_is_build_tree(void);
 // The absolute path of the folder in which pkg-config finds `harness`.
 const char *install_pkg_config_folder(hx_arena *arena);
+// Where harness-MODULE.so is, if it was built.
+void install_module_path(char *path, size_t capacity, const char *module);
 // An absolute path under the folder that holds cases/, backends/ and plots/. The environment
 // variable HARNESS_DATA names another such folder.
 const char *install_data_path(hx_arena *arena, const char *relative);

@@ -47,6 +47,15 @@ bool device_throttled(hx_device *device);
 void device_timer_start(hx_device *device);
 double device_timer_stop(hx_device *device);
 
+// Call it before a module is loaded, so that the OpenCL queues that it makes will be known.
+void device_watch_queues(void);
+// Around code that gives the device its own commands, on any stream or queue. It finds its inputs
+// ready, a running timer counts its commands, and later ones follow them.
+void device_foreign_begin(hx_device *device);
+void device_foreign_end(hx_device *device);
+// hx_buffer_scratch for such code.
+hx_buffer *device_foreign_scratch(hx_device *device, size_t bytes);
+
 // Between these two, each launch is timed alone. The list lasts until the trial ends.
 void device_begin_profile(hx_device *device);
 const hx_kernel_time *device_end_profile(hx_device *device);

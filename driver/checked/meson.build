@@ -1,3 +1,4 @@
 layer_sources = files(
-  'buffer.c', 'checksum.c', 'device.c', 'library.c', 'sources.c', 'timer.c',
+  'buffer.c', 'checksum.c', 'device.c', 'foreign.c', 'library.c', 'sources.c', 'timer.c',
 )
+modules += [{'name': 'queues', 'sources': files('queues.c')}]

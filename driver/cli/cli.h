@@ -18,6 +18,9 @@ int command_run(hx_arena *arena, const catalog *known, const request *asked);
 int run_into_folder(hx_arena *arena, const catalog *known, const request *asked, const char **path);
 // Draws a folder's figures, and says where they are.
 plot_tally plot_and_report(hx_arena *arena, const char *folder);
+// Only says so, for figures that were drawn into `folder` from those runs.
+plot_tally plots_announced(hx_arena *arena, plot_tally plots, const strings *runs,
+                           const char *folder);
 // Here `asked->words` starts with the command's name, and has as many more as it takes.
 int command_cases(hx_arena *arena, const catalog *known, const request *asked);
 int command_devices(hx_arena *arena, const catalog *known, const request *asked);

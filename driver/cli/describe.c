@@ -101,7 +101,9 @@ static void print_case(hx_arena *arena, const hx_case *study)
 int command_cases(hx_arena *arena, const catalog *known, const request *asked)
 {
     if (asked->words.count > 1) {
-        print_case(arena, catalog_find(arena, known, asked->words.items[1]));
+        const hx_case *study = catalog_find(arena, known, asked->words.items[1]);
+        print_case(arena, study);
+        user_print_added(known, study);
         return EXIT_FINE;
     }
     grid table = {.arena = arena};
@@ -142,7 +144,7 @@ int command_inspect(hx_arena *arena, const catalog *known, const request *asked)
 {
     const char *path = asked->words.items[1];
     const hx_case *named = asked->inspect_as ? catalog_find(arena, known, asked->inspect_as) : NULL;
-    const catalog candidates = named ? (catalog){&named, 1} : *known;
+    const catalog candidates = named ? (catalog){.cases = &named, .count = 1} : *known;
     hx_file *file = hx_file_open(arena, path);
     const recognition found = catalog_recognise(arena, &candidates, file);
     catalog_require_reader(arena, &candidates, file, &found);

@@ -7,7 +7,7 @@
     _Generic(((request *)NULL)->member,                                                            \
              bool: OPTION_SWITCH, const char *: OPTION_TEXT, strings: OPTION_LIST,                 \
              uint64_t: OPTION_COUNT, double: OPTION_POSITIVE, shard_choice: OPTION_SHARD,          \
-             demands: OPTION_BOUND)
+             demands: OPTION_BOUND, uint32_t: OPTION_SAMPLES)
 // clang-format on
 
 enum {
@@ -22,6 +22,7 @@ const option_row option_table[] = {
      .help = "a backend, cuda or opencl, or one device, such as cuda:0; default: every GPU, else "
              "the first CPU device"},
     {"variant", "GLOB", INTO(variants), FOR_MEASURING, .help = "only the variants that match"},
+    {"exclude", "GLOB", INTO(excluded), FOR_MEASURING, .help = "leave out the variants that match"},
     {"set", "NAME=V[,V...]", INTO(sets), FOR_MEASURING,
      .help = "override or sweep a parameter; 4096, 2^12 and 1e6 are numbers"},
     {"input", "FILE|DIR", INTO(inputs), FOR_MEASURING,
@@ -34,10 +35,13 @@ const option_row option_table[] = {
      .help = "define or sweep a macro of your kernel, such as GROUP_SIZE or GROUPS for the launch "
              "shape"},
     {"seed", "N", INTO(seed), FOR_MEASURING, .help = "of the generated inputs; default: 1"},
+    {"samples", "N", INTO(samples), FOR_MEASURING,
+     .help = "take exactly N samples in every row; default: as many as the preset has time for"},
     {"timeout", "SECONDS", INTO(timeout), FOR_MEASURING,
      .help = "for each variant, and for preparing each input and reference; default: 300"},
-    {"out", "DIR", INTO(out), FOR_MEASURING | FOR_MERGE | FOR_NEW,
-     .help = "an empty or new folder; default: a new one in results/, or NAME for new"},
+    {"out", "DIR", INTO(out), FOR_MEASURING | FOR_MERGE | FOR_NEW | FOR_PLOT | FOR_REPORT,
+     .help = "an empty or new folder; default: a new one in results/, NAME for new, or the run's "
+             "own for plot and report of one run"},
     {"shard", "I/N", INTO(shard), FOR_RUN, .help = "run only part I of N, counting from 1"},
     {"resume", NULL, INTO(resume), FOR_RUN,
      .help = "continue the run in --out DIR without repeating its finished rows, or start it"},
@@ -54,7 +58,7 @@ const option_row option_table[] = {
      .help = "keep outputs, such as a sparse product, in the run's outputs folder"},
     {"no-plots", NULL, INTO(no_plots), FOR_MEASURING | FOR_MERGE, .help = "draw no figures"},
     {"load", "MODULE", INTO(loads), FOR_EVERY & ~(FOR_DEVICES | FOR_COMPARE),
-     .help = "add the case that a shared module exports"},
+     .help = "add the case, or the variants of a case, that a shared module exports"},
     {"as", "CASE", INTO(inspect_as), FOR_INSPECT,
      .help = "read the file as this case would, whatever its name and content suggest"},
     {"claims", "FILE", INTO(claims), FOR_REPRODUCE, .help = "your claims in place of ours"},

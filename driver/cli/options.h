@@ -10,6 +10,7 @@ typedef enum option_kind {
     OPTION_TEXT,
     OPTION_LIST,
     OPTION_COUNT,
+    OPTION_SAMPLES,
     OPTION_POSITIVE,
     OPTION_SHARD,
     OPTION_BOUND,

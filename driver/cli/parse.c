@@ -84,6 +84,14 @@ static bool add_bound(hx_arena *arena, demands *wanted, const char *text)
     return true;
 }
 
+static bool parse_samples(const char *text, uint32_t *samples)
+{
+    uint64_t count = 0;
+    const bool valid = parse_count(text, &count) && count >= 1 && count <= MOST_SAMPLES;
+    *samples = (uint32_t)count;
+    return valid;
+}
+
 // Returns NULL, or what the option needs in place of this value.
 static const char *store(hx_arena *arena, const option_row *option, const char *value, void *member)
 {
@@ -100,6 +108,10 @@ static const char *store(hx_arena *arena, const option_row *option, const char *
         break;
     case OPTION_COUNT:
         return parse_count(value, member) ? NULL : "a whole number from 0 to 2^64 - 1";
+    case OPTION_SAMPLES:
+        return parse_samples(value, member)
+                   ? NULL
+                   : hx_format(arena, "a whole number from 1 to %d", MOST_SAMPLES);
     case OPTION_POSITIVE:
         return hx_text_real(value, member) == HX_PARSED && *(double *)member > 0
                    ? NULL

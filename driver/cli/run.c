@@ -1,4 +1,4 @@
-// The commands that make a run's files: running cases, and plotting.
+// Running cases into a folder, and selecting its rows.
 #include "cli.h"
 
 #include "core/error.h"
@@ -61,19 +61,27 @@ static int exit_status_of(const tally *totals, const size_t jobs)
     return EXIT_FINE;
 }
 
-plot_tally plot_and_report(hx_arena *arena, const char *folder)
+plot_tally plots_announced(hx_arena *arena, const plot_tally plots, const strings *runs,
+                           const char *folder)
 {
-    const plot_tally plots = plot_folder(folder);
     if (plots.no_gnuplot) {
-        const char *words[] = {program_invocation_name, "plot", folder};
+        strings words = {0};
+        strings_add(arena, &words, program_invocation_name);
+        strings_add(arena, &words, "plot");
+        strings_add_all(arena, &words, runs);
         printf("plots: none, because gnuplot is missing; install it, then run: %s\n",
-               strings_command(arena, &(strings){words, HX_COUNT(words)}));
+               strings_command(arena, &words));
     } else if (plots.drawn) {
         printf("plots: %s/plots (%zu, as SVG, PNG and PDF)\n", folder, plots.drawn);
     } else {
         puts("plots: none");
     }
     return plots;
+}
+
+plot_tally plot_and_report(hx_arena *arena, const char *folder)
+{
+    return plots_announced(arena, plot_folder(folder), &(strings){&folder, 1}, folder);
 }
 
 void check_bounded_metrics(hx_arena *arena, const request *asked, const strings *metrics)
@@ -142,19 +150,12 @@ int command_run(hx_arena *arena, const catalog *known, const request *asked)
     request with_kernels = *asked;
     user_add_kernels(arena, &extended, &with_kernels);
     const char *path = NULL;
-    return run_into_folder(arena, &extended, &with_kernels, &path);
-}
-
-int command_plot(hx_arena *arena, const catalog *known, const request *asked)
-{
-    (void)known;
-    const char *folder = asked->words.items[1];
-    folder_check_version(arena, folder);
-    const plot_tally plots = plot_and_report(arena, folder);
-    if (plots.no_gnuplot) {
-        return EXIT_UNAVAILABLE;
+    const int status = run_into_folder(arena, &extended, &with_kernels, &path);
+    const catalog chosen = catalog_select(arena, &extended, &asked->words);
+    if (chosen.count > 1) {
+        summary_print_recap(&chosen, path);
     }
-    return plots.failed ? EXIT_WRONG : EXIT_FINE;
+    return status;
 }
 
 int command_tabulate(hx_arena *arena, const catalog *known, const request *asked)

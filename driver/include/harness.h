@@ -9,6 +9,7 @@
 #include "harness/table.h"
 #include "harness/trial.h"
 #include "harness/user.h"
+#include "harness/variant.h"
 #include <harness/core.h>
 #include <harness/device.h>
 

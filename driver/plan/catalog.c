@@ -37,11 +37,16 @@ catalog catalog_open(hx_arena *arena, const strings *modules)
     for (const hx_case *const *study = built_in_cases; *study; study++) {
         catalog_add(arena, &known, *study);
     }
+    case_module *loaded = hx_alloc(arena, modules->count, sizeof *loaded);
     for (size_t i = 0; i < modules->count; i++) {
-        const case_module module = module_load(arena, modules->items[i]);
-        catalog_add(arena, &known, module.study);
-        case_files_add(arena, module.study->name, module.folder);
+        loaded[i] = module_load(arena, modules->items[i]);
+        if (loaded[i].study) {
+            catalog_add(arena, &known, loaded[i].study);
+            case_files_add(arena, loaded[i].study->name, loaded[i].folder);
+        }
     }
+    known.modules = loaded;
+    known.module_count = modules->count;
     return known;
 }
 

@@ -3,6 +3,7 @@
 #define DRIVER_CATALOG_H
 
 #include "core/list.h"
+#include "module.h"
 
 #include <harness/case.h>
 
@@ -12,6 +13,8 @@ extern const hx_case *const built_in_cases[];
 typedef struct catalog {
     const hx_case **cases;
     size_t count;
+    const case_module *modules; // only from catalog_open
+    size_t module_count;
 } catalog;
 
 catalog catalog_open(hx_arena *arena, const strings *modules);

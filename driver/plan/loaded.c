@@ -65,7 +65,11 @@ static void recall_case(void *argument)
     if (!realpath(module, absolute) || strncmp(absolute, inside, strlen(inside)) != 0) {
         hx_reject("there is no module %s within %s", module, folder);
     }
-    catalog_add(job->arena, job->known, module_load(job->arena, absolute).study);
+    const hx_case *study = module_load(job->arena, absolute).study;
+    if (!study) {
+        hx_reject("%s no longer exports a case", module);
+    }
+    catalog_add(job->arena, job->known, study);
 }
 
 void loaded_recall(hx_arena *arena, catalog *known, const char *folder)

@@ -1,7 +1,8 @@
-// Loads an outside case, checks that this program can run it, and finds the folder of its files.
+// Loads a module, checks that this program can run it, and finds the folder of its case's files.
 #include "module.h"
 
 #include "driver/base/case_files.h"
+#include "driver/checked/device.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -23,17 +24,18 @@ void module_check_name(const char *context, const char *name)
     }
 }
 
-static const hx_case *exported_case(void *handle, const char *path)
+static void check_exports(void *handle, const char *path)
 {
     const hx_case *study = dlsym(handle, "hx_loaded_case");
-    if (!study) {
-        hx_reject("%s: the module does not export hx_loaded_case", path);
+    const hx_added_variants *added = dlsym(handle, "hx_loaded_variants");
+    if (!study && !added) {
+        hx_reject("%s: the module does not export hx_loaded_case or hx_loaded_variants", path);
     }
-    if (study->version != HX_INTERFACE_VERSION) {
+    const uint32_t version = study ? study->version : added->version;
+    if (version != HX_INTERFACE_VERSION) {
         hx_reject("%s: built for interface version %u, but this program has version %u: rebuild it",
-                  path, study->version, HX_INTERFACE_VERSION);
+                  path, version, HX_INTERFACE_VERSION);
     }
-    return study;
 }
 
 // A module for another version may call functions that this one lacks. Its version is then the
@@ -43,7 +45,7 @@ static HX_NORETURN void explain_refusal(hx_arena *arena, const char *file, const
     const char *cause = hx_format(arena, "%s", dlerror());
     void *handle = dlopen(file, RTLD_LAZY);
     if (handle) {
-        exported_case(handle, path);
+        check_exports(handle, path);
     }
     hx_reject("--load: %s%s", cause,
               strstr(cause, "undefined symbol: hx_")
@@ -85,22 +87,56 @@ static const hx_case *whole_copy(hx_arena *arena, const hx_case *exported)
     return memcpy(copy, exported, bytes < sizeof *copy ? bytes : sizeof *copy);
 }
 
+static void copy_variants(hx_arena *arena, const hx_added_variants *exported, case_module *to)
+{
+    hx_added_variant *copies = hx_alloc(arena, exported->count, sizeof *copies);
+    const size_t bytes = exported->item_bytes;
+    for (size_t i = 0; i < exported->count; i++) {
+        hx_added_variant *copy = &copies[i];
+        memcpy(copy, (const char *)exported->items + i * bytes,
+               bytes < sizeof *copy ? bytes : sizeof *copy);
+        if (!copy->case_name || !copy->name || !copy->name[0] || !copy->run) {
+            hx_reject("%s: a variant needs a case_name, a name and a function to run", to->path);
+        }
+        if (copy->backend && strcmp(copy->backend, "cuda") != 0 &&
+            strcmp(copy->backend, "opencl") != 0) {
+            hx_reject("%s: the backend of %s is '%s', not cuda or opencl", to->path, copy->name,
+                      copy->backend);
+        }
+    }
+    to->variants = copies;
+    to->variant_count = exported->count;
+}
+
 case_module module_load(hx_arena *arena, const char *path)
 {
     char file[PATH_MAX];
     if (!realpath(path, file)) {
         hx_reject("--load: %s: %s", path, strerror(errno));
     }
+    device_watch_queues();
     void *handle = dlopen(file, RTLD_NOW);
     if (!handle) {
         explain_refusal(arena, file, path);
     }
-    const hx_case *study = whole_copy(arena, exported_case(handle, path));
+    check_exports(handle, path);
+    case_module module = {.path = path};
+    const hx_added_variants *added = dlsym(handle, "hx_loaded_variants");
+    if (added) {
+        copy_variants(arena, added, &module);
+    }
+    const hx_case *exported = dlsym(handle, "hx_loaded_case");
+    if (!exported) {
+        return module;
+    }
+    const hx_case *study = whole_copy(arena, exported);
     if (!study->name || !study->question || !study->rate_unit || !study->variants) {
         hx_reject("%s: a case needs a name, a question, a rate unit and variants", path);
     }
     module_check_name(path, study->name);
-    return (case_module){study, find_folder(arena, file, dlsym(handle, "hx_loaded_source"))};
+    module.study = study;
+    module.folder = find_folder(arena, file, dlsym(handle, "hx_loaded_source"));
+    return module;
 }
 
 const char *module_path(hx_arena *arena, const hx_case *study)

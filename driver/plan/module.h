@@ -1,12 +1,15 @@
-// A case in a shared module.
+// A shared module with a case, variants for other cases, or both.
 #ifndef DRIVER_MODULE_H
 #define DRIVER_MODULE_H
 
-#include <harness/case.h>
+#include <harness/variant.h>
 
 typedef struct case_module {
-    const hx_case *study;
-    const char *folder; // absolute: that of its source, or else its own
+    const hx_case *study; // or NULL
+    const char *folder;   // absolute: that of its source, or else its own
+    const char *path;     // as the user wrote it
+    const hx_added_variant *variants;
+    size_t variant_count;
 } case_module;
 
 // Rejects a file that is no such module, or is one for another version of the interface.

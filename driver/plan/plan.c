@@ -16,13 +16,31 @@ static bool matches_any(const strings *globs, const char *name)
     return globs->count == 0;
 }
 
-static void check_variant_glob(hx_arena *arena, const catalog *chosen, const char *glob)
+// A swept kernel's variants are named FILE:MACRO=VALUE, and the file's name stands for them all.
+static bool names_variant(hx_arena *arena, const char *glob, const char *name)
+{
+    return fnmatch(glob, name, 0) == 0 || fnmatch(hx_format(arena, "%s:*", glob), name, 0) == 0;
+}
+
+static bool is_wanted(hx_arena *arena, const request *asked, const char *name)
+{
+    for (size_t i = 0; i < asked->excluded.count; i++) {
+        if (names_variant(arena, asked->excluded.items[i], name)) {
+            return false;
+        }
+    }
+    return matches_any(&asked->variants, name);
+}
+
+static void check_variant_glob(hx_arena *arena, const catalog *chosen, const char *glob,
+                               const bool excludes)
 {
     strings listing = {0};
     for (size_t i = 0; i < chosen->count; i++) {
         strings names = {0};
         for (const hx_variant *variant = chosen->cases[i]->variants; variant->name; variant++) {
-            if (fnmatch(glob, variant->name, 0) == 0) {
+            if (excludes ? names_variant(arena, glob, variant->name)
+                         : fnmatch(glob, variant->name, 0) == 0) {
                 return;
             }
             strings_add(arena, &names, variant->name);
@@ -52,7 +70,7 @@ static void add_slots_of_rank(hx_arena *arena, const plan *run, case_plan *part,
     for (size_t d = 0; d < run->devices.count; d++) {
         for (const hx_variant *variant = part->study->variants; variant->name; variant++) {
             if (strings_find(baselines, variant->name) == rank &&
-                matches_any(&run->asked->variants, variant->name)) {
+                is_wanted(arena, run->asked, variant->name)) {
                 add_slot(arena, part, variant, &run->devices.items[d], d == 0);
             }
         }
@@ -106,7 +124,10 @@ plan plan_build(hx_arena *arena, const catalog *known, const request *asked)
 {
     const catalog chosen = catalog_select(arena, known, &asked->words);
     for (size_t i = 0; i < asked->variants.count; i++) {
-        check_variant_glob(arena, &chosen, asked->variants.items[i]);
+        check_variant_glob(arena, &chosen, asked->variants.items[i], false);
+    }
+    for (size_t i = 0; i < asked->excluded.count; i++) {
+        check_variant_glob(arena, &chosen, asked->excluded.items[i], true);
     }
     sweep_check_sets(arena, &chosen, &asked->sets);
     const input_files *files = inputs_assign(arena, &chosen, &asked->inputs);
@@ -122,14 +143,17 @@ plan plan_build(hx_arena *arena, const catalog *known, const request *asked)
             add_slots_of_rank(arena, &run, &part, &baselines, rank);
         }
         if (part.slot_count == 0 && files[i].paths.count) {
-            hx_reject("%s is an input of %s, which --variant leaves out", files[i].paths.items[0],
-                      part.study->name);
+            hx_reject("%s is an input of %s, which %s leaves out", files[i].paths.items[0],
+                      part.study->name, asked->excluded.count ? "--exclude" : "--variant");
         }
         if (part.slot_count) {
             part.points = sweep_points(arena, part.study, asked, &run.chosen, &files[i]);
             add_jobs(arena, asked, &part);
             run.cases[run.case_count++] = part;
         }
+    }
+    if (asked->excluded.count && plan_job_count(&run) == 0) {
+        hx_reject("--exclude leaves no variant to run");
     }
     return run;
 }

@@ -7,6 +7,7 @@
 
 #define DEFAULT_SEED 1U
 #define DEFAULT_TIMEOUT_SECONDS 300
+#define MOST_SAMPLES 100000
 #define DEFAULT_THRESHOLD 0.1
 
 // Part `index` of `count`, from 1. Both are 0 for the whole plan.
@@ -20,6 +21,7 @@ typedef struct request {
     strings words;     // those that are not options
     strings devices;
     strings variants;
+    strings excluded;
     strings sets;
     strings inputs;
     strings required;
@@ -32,6 +34,7 @@ typedef struct request {
     const char *preset; // NULL to choose by device
     const char *out;    // NULL for a new folder
     uint64_t seed;
+    uint32_t samples; // 0 for as many as fit the preset's budget
     double timeout;
     demands wanted;
     bool cold_cache;

@@ -72,7 +72,7 @@ void sweep_check(hx_arena *arena, const hx_case *study, const strings *words)
             strings_add(arena, &sets, words->items[i]);
         }
     }
-    sweep_check_sets(arena, &(catalog){&study, 1}, &sets);
+    sweep_check_sets(arena, &(catalog){.cases = &study, .count = 1}, &sets);
 }
 
 static strings parameter_values(const expansion *job, const hx_parameter *parameter,

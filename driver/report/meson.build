@@ -7,5 +7,6 @@ layer_sources = files(
   'compare/margins.c', 'compare/match.c', 'compare/output.c', 'compare/statistics.c',
   'page/claims.c', 'page/failures.c', 'page/figures.c', 'page/html.c', 'page/json.c', 'page/page.c',
   'page/tables.c',
+  'advice/finding.c', 'page/sides.c', 'sides/figures.c', 'sides/match.c', 'sides/tables.c', 'titled.c',
   'summary/overview.c', 'summary/overview_means.c', 'summary/summary.c',
 )

@@ -18,6 +18,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyz0123456789_" // of a case
+
 // The exit status of a script, and of the process that draws a figure. Any other is a failure.
 typedef enum outcome {
     DRAWN = 0,
@@ -193,12 +195,36 @@ plot_tally plot_folder(const char *folder)
     const strings files = host_list(self.arena, folder);
     for (size_t i = 0; i < files.count; i++) {
         const char *file = files.items[i];
-        const size_t length = strspn(file, "abcdefghijklmnopqrstuvwxyz0123456789_");
+        const size_t length = strspn(file, NAME_CHARACTERS);
         if (strcmp(file + length, ".csv") == 0) {
             add_case(&self, hx_format(self.arena, "%.*s", (int)length, file));
         }
     }
     const plot_tally totals = draw_all(&self);
     hx_arena_free(self.arena);
+    return totals;
+}
+
+plot_tally plot_sides(const char *folder, const hx_table *table)
+{
+    static const char *const scripts[] = {"rates", "ratios"};
+    plotter self = {hx_arena_new(NULL), folder, .settings = "DATA='" COPIES_FOLDER "'"};
+    hx_arena *arena = self.arena;
+    const char *home = install_data_path(arena, "plots");
+    const size_t *place_of = copies_write(arena, folder, "sides", table);
+    const grouping cases = group_rows(arena, table, &(strings){(const char *[]){"case"}, 1});
+    self.figures = hx_alloc(arena, cases.count * HX_COUNT(scripts), sizeof *self.figures);
+    for (const item_group *rows = cases.groups; rows < cases.groups + cases.count; rows++) {
+        const char *name = hx_table_text(table, rows->members[0], "case");
+        for (size_t i = 0; i < HX_COUNT(scripts) && !name[strspn(name, NAME_CHARACTERS)]; i++) {
+            self.figures[self.count++] =
+                (figure){.script = hx_format(arena, "%s/sides/%s.gp", home, scripts[i]),
+                         .library = home,
+                         .stem = hx_format(arena, "%s-%s", name, scripts[i]),
+                         .row = place_of[rows->members[0]]};
+        }
+    }
+    const plot_tally totals = draw_all(&self);
+    hx_arena_free(arena);
     return totals;
 }

@@ -2,7 +2,7 @@
 #ifndef DRIVER_PLOT_H
 #define DRIVER_PLOT_H
 
-#include <harness/core.h>
+#include <harness/table.h>
 
 typedef struct plot_tally {
     size_t drawn;
@@ -14,5 +14,7 @@ typedef struct plot_tally {
 // `folder`, for each device in that file. A figure is written as SVG, PNG and PDF, and several are
 // drawn at once.
 plot_tally plot_folder(const char *folder);
+// The same for the scripts of plots/sides/, for each case in `table`, the folder's sides.csv.
+plot_tally plot_sides(const char *folder, const hx_table *table);
 
 #endif

@@ -11,6 +11,8 @@
 // Between the parameters and the metrics.
 #define RESULT_HEADING                                                                             \
     "status,detail,time_s,time_q1_s,time_q3_s,samples,setup_s,rate,rate_unit,baseline,speedup"
+// After the metrics.
+#define LAST_HEADING "timed_as,batch_runs,single_s,flags"
 #define KEY_COLUMNS 4
 #define SAMPLES_HEADING KEY_HEADING ",point,sample,time_s"
 

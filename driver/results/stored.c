@@ -29,6 +29,11 @@ bool stored_failed(const stored_row *row)
     return row->sample_count == 0 && !stored_is(row, "status", "skipped");
 }
 
+bool stored_in_batches(const stored_row *row)
+{
+    return stored_is(row, "timed_as", "batch");
+}
+
 const char *stored_label(hx_arena *arena, const stored_row *row, const strings *parameters)
 {
     strings pairs = {0};
@@ -90,7 +95,9 @@ static stored_case read_case(hx_arena *arena, const char *path, const char *name
     if (samples) {
         samples_join(arena, samples, path, rows, hx_table_rows(table), &parameters);
     }
-    const strings metrics = table_columns_between(table, "speedup", "flags");
+    const bool has_method = strings_contain(table_columns(table), "timed_as"); // 0.2.0 has none
+    const strings metrics =
+        table_columns_between(table, "speedup", has_method ? "timed_as" : "flags");
     return (stored_case){name, table, parameters, metrics, rows, hx_table_rows(table)};
 }
 

@@ -43,6 +43,8 @@ double stored_number(const stored_row *row, const char *column);
 bool stored_is(const stored_row *row, const char *column, const char *text);
 // Whether the status is failed, crashed or timeout.
 bool stored_failed(const stored_row *row);
+// Whether `time_s` is from batches of runs, and `single_s` has that of a run alone.
+bool stored_in_batches(const stored_row *row);
 // "name=value name=value" for those of the parameters that have a value.
 const char *stored_label(hx_arena *arena, const stored_row *row, const strings *parameters);
 

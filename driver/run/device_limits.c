@@ -8,7 +8,8 @@
 
 static double median_seconds(hx_device *device, const double budget, const hx_work *work)
 {
-    const timing samples = timing_collect(&(timing_rules){device, budget, false}, work);
+    const timing_rules rules = {device->scope, device, .budget = budget};
+    const timing samples = timing_collect(&rules, work);
     return timing_quantile(&samples, 0.5);
 }
 

@@ -86,7 +86,8 @@ static void print_profile(hx_trial *trial, const hx_work *work)
     }
 }
 
-static timing check_and_time(hx_trial *trial, const hx_work *work)
+static timing check_and_time(hx_trial *trial, const hx_work *work,
+                             timing (*collect)(const timing_rules *, const hx_work *))
 {
     if (!work->run || !work->check) {
         hx_fail("timed work needs both `run` and `check`");
@@ -94,9 +95,10 @@ static timing check_and_time(hx_trial *trial, const hx_work *work)
     hx_trial_repeat(trial, work);
     check_latest_run(trial, work);
     if (hx_point_hard(trial->point)) {
-        return (timing){.count = 1, .seconds = {(double)NAN}};
+        static const double no_time = (double)NAN;
+        return (timing){1, &no_time, &no_time, .batch = 1};
     }
-    const timing samples = timing_collect(&trial->rules, work);
+    const timing samples = collect(&trial->rules, work);
     check_latest_run(trial, work);
     if (timing_quantile(&samples, 0.5) <= 0) {
         hx_fail("the timer saw no work in the timed region");
@@ -109,7 +111,7 @@ static timing check_and_time(hx_trial *trial, const hx_work *work)
 
 hx_quartiles hx_trial_time_quartiles(hx_trial *trial, const hx_work *work)
 {
-    const timing samples = check_and_time(trial, work);
+    const timing samples = check_and_time(trial, work, timing_collect);
     return (hx_quartiles){timing_quantile(&samples, 0.25), timing_quantile(&samples, 0.5),
                           timing_quantile(&samples, 0.75)};
 }
@@ -130,7 +132,7 @@ double hx_trial_measure(hx_trial *trial, const hx_work *work)
         (trial->rules.device ? device_reused_compile_seconds(trial->rules.device) : 0);
     trial->items = work->items;
     trial->host_clock = work->host_clock;
-    trial->samples = check_and_time(trial, work);
+    trial->samples = check_and_time(trial, work, timing_collect_row);
     if (trial->rules.device) { // the library sets itself up in its first run
         trial->setup_seconds += device_library_setup_seconds(trial->rules.device);
     }
@@ -153,7 +155,7 @@ static void run_pilot(void *argument)
 static double time_pilot(const hx_trial *trial, trial_size *size)
 {
     const hx_work work = {.state = size, .run = run_pilot, .host_clock = true};
-    const timing samples = timing_round(&trial->rules, &work, 2);
+    const timing samples = timing_round(&trial->rules, &work, 2, 1);
     return timing_quantile(&samples, 0);
 }
 

@@ -26,6 +26,9 @@ enum row_field {
     ROW_SETUP,
     ROW_RATE,
     ROW_SAMPLES, // separated by commas
+    ROW_TIMED_AS,
+    ROW_BATCH_RUNS,
+    ROW_SINGLE,
     ROW_FLAGS,
     ROW_METRICS,
 };

@@ -30,9 +30,13 @@ void progress_show(const progress *state, const char *activity)
     fprintf(stderr, "\r%.*s\033[K", width - 1, line); // a line that wrapped could not be redrawn
 }
 
-void progress_advance(progress *state, const char *outcome)
+void progress_advance(progress *state)
 {
     state->done++;
+}
+
+void progress_log(const progress *state, const char *outcome)
+{
     if (!state->terminal) {
         fprintf(stderr, "[%zu/%zu %.1fs] %s\n", state->done, state->total,
                 host_seconds() - state->started, outcome);

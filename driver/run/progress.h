@@ -1,4 +1,5 @@
-// Progress on stderr: one line that is redrawn on a terminal, and a plain line a row in a log.
+// Progress on stderr: one line that is redrawn on a terminal, and in a log a plain line for each
+// case and device.
 #ifndef DRIVER_PROGRESS_H
 #define DRIVER_PROGRESS_H
 
@@ -14,8 +15,10 @@ typedef struct progress {
 progress progress_start(size_t done, size_t total);
 // What runs now; shown on a terminal only.
 void progress_show(const progress *state, const char *activity);
-// A finished row; shown in a log only.
-void progress_advance(progress *state, const char *outcome);
+// Counts a finished row.
+void progress_advance(progress *state);
+// What came of a case on a device; shown in a log only.
+void progress_log(const progress *state, const char *outcome);
 // Before anything else is printed.
 void progress_clear(const progress *state);
 

@@ -170,6 +170,9 @@ fact_list provenance_of(hx_arena *arena, const plan *run)
     facts_add(facts, "format_version", hx_format(arena, "%d", RESULTS_FORMAT_VERSION));
     facts_add(facts, "version", BUILD_VERSION);
     add_origin(facts, run, "");
+    if (run->asked->samples) {
+        facts_add(facts, "samples", hx_format(arena, "%" PRIu32, run->asked->samples));
+    }
     add_demands(facts, &run->asked->wanted);
     facts_add(facts, "host", host_description(arena));
     add_devices(facts, run);

@@ -47,7 +47,8 @@ case_rows *rows_open(hx_arena *arena, const run_folder *folder, const case_plan 
     const strings metrics = case_metric_names(arena, study);
     strings columns = strings_split(arena, RESULT_HEADING, ',');
     strings_add_all(arena, &columns, &metrics);
-    strings_add(arena, &columns, "flags");
+    const strings last = strings_split(arena, LAST_HEADING, ',');
+    strings_add_all(arena, &columns, &last);
 
     case_rows *rows = hx_alloc(arena, 1, sizeof *rows);
     *rows = (case_rows){
@@ -189,7 +190,9 @@ void rows_add(case_rows *rows, const slot *row, const strings *values, const str
     for (size_t i = 0; i < rows->metric_count; i++) {
         strings_add(arena, &cells, field_or_empty(fields, ROW_METRICS + i));
     }
-    strings_add(arena, &cells, field_or_empty(fields, ROW_FLAGS));
+    for (size_t i = ROW_TIMED_AS; i <= ROW_FLAGS; i++) {
+        strings_add(arena, &cells, field_or_empty(fields, i));
+    }
     builder record = {.arena = arena};
     record_add(&record, &cells);
     record_file_append(rows->file, &record);

@@ -11,6 +11,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+static const char *const statuses[] = {"ok", "inexact", "skipped", "failed", "crashed", "timeout"};
+
 typedef struct supervisor {
     const plan *run;
     const case_plan *part;
@@ -25,6 +27,7 @@ typedef struct supervisor {
     bool prepared;   // the worker is past its `prepare`
     map *printed;    // the faults of an input or in the battery, which many rows repeat
     double deadline;
+    size_t (*counts)[HX_COUNT(statuses)]; // of the rows made now, for each device and then the host
 } supervisor;
 
 static const hx_point *current_point(const supervisor *self)
@@ -143,13 +146,13 @@ static void finish_job(supervisor *self, const strings *fields, const bool bad_i
     rows_add(self->rows, current_slot(self), &self->values, fields);
     const bool timed = row_is_timed(fields);
     const char *status = fields->items[ROW_STATUS];
-    const char *outcome = status;
-    if (timed) {
-        double seconds = 0;
-        hx_text_real(fields->items[ROW_TIME], &seconds);
-        outcome = hx_format(self->arena, "%s, %.6g ms", status, seconds * 1e3);
+    const device_list *devices = &self->run->devices;
+    const device_entry *device = current_slot(self)->device;
+    size_t *counts = self->counts[device ? (size_t)(device - devices->items) : devices->count];
+    for (size_t i = 0; i < HX_COUNT(statuses); i++) {
+        counts[i] += strcmp(status, statuses[i]) == 0;
     }
-    progress_advance(self->shown, hx_format(self->arena, "%s: %s", describe_job(self), outcome));
+    progress_advance(self->shown);
     if (count_row(self->totals, timed, status, bad_input)) {
         report_problem(self, fields, bad_input);
     }
@@ -235,12 +238,33 @@ static void run_worker(supervisor *self)
     }
 }
 
+static void log_devices(hx_arena *arena, const supervisor *self)
+{
+    const device_list *devices = &self->run->devices;
+    for (size_t d = 0; d <= devices->count; d++) {
+        strings parts = {0};
+        for (size_t i = 0; i < HX_COUNT(statuses); i++) {
+            if (self->counts[d][i]) {
+                strings_add(arena, &parts,
+                            hx_format(arena, "%zu %s", self->counts[d][i], statuses[i]));
+            }
+        }
+        if (parts.count) {
+            const char *device =
+                d < devices->count ? device_selector(arena, &devices->items[d]) : "cpu";
+            progress_log(self->shown, hx_format(arena, "%s on %s: %s", self->part->study->name,
+                                                device, strings_join(arena, &parts, ", ")));
+        }
+    }
+}
+
 void supervise_case(const plan *run, const case_plan *part, const raw_case *earlier,
                     run_folder *folder, progress *shown, tally *totals)
 {
     hx_arena *arena = hx_arena_new(NULL);
     supervisor self = {run, part, folder, shown, totals, .rows = rows_open(arena, folder, part)};
     self.printed = map_new(arena);
+    self.counts = hx_alloc(arena, run->devices.count + 1, sizeof *self.counts);
     begin_point(&self);
     for (size_t i = 0; i < earlier->row_count; i++) {
         recall_job(&self, &earlier->rows[i]);
@@ -250,6 +274,7 @@ void supervise_case(const plan *run, const case_plan *part, const raw_case *earl
         run_worker(&self);
     }
     progress_clear(shown);
+    log_devices(arena, &self);
     hx_arena_free(self.arena);
     hx_arena_free(arena);
 }

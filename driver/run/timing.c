@@ -7,18 +7,23 @@
 #include "driver/base/quantile.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
-    PILOT_SAMPLES = 3
+    PILOT_SAMPLES = 3,
+    LARGEST_BATCH = 256,
 };
 static const double noisy_spread = 0.1; // between the quartiles, over the median
 static const double clock_slack = 1e-3; // seconds that waiting for a device may add
+// Below these, the delay of a launch shows beside the drift that a device has anyway.
+static const double short_on_gpu = 250e-6;
+static const double short_on_cpu = 50e-6;
 
 typedef struct sampler {
     const timing_rules *rules;
     const hx_work *work;
-    size_t remaining; // runs in this round
-    double seconds;   // of the latest run
+    size_t remaining; // samples in this round
+    double seconds;   // of the latest sample
     timing result;
     error caught;
 } sampler;
@@ -33,6 +38,15 @@ void timing_begin_run(hx_device *device, const hx_work *work, const device_poiso
     }
 }
 
+static void run_batch(const sampler *job)
+{
+    job->work->run(job->work->state);
+    for (size_t i = 1; i < job->result.batch; i++) {
+        device_begin_run(job->rules->device, POISON_NOTHING);
+        job->work->run(job->work->state);
+    }
+}
+
 static void time_run(sampler *job)
 {
     hx_device *device = job->rules->device;
@@ -41,14 +55,15 @@ static void time_run(sampler *job)
     const double start = host_seconds();
     if (device_clock) {
         device_timer_start(device);
-        job->work->run(job->work->state);
+        run_batch(job);
         job->seconds = device_timer_stop(device);
     } else {
-        job->work->run(job->work->state);
+        run_batch(job);
         device_wait(device);
     }
-    const double wall = host_seconds() - start;
-    job->seconds = device_clock ? job->seconds : wall;
+    const double runs = (double)job->result.batch;
+    const double wall = (host_seconds() - start) / runs;
+    job->seconds = device_clock ? job->seconds / runs : wall;
     job->result.fastest_wall = fmin(job->result.fastest_wall, wall);
 }
 
@@ -78,11 +93,15 @@ static double guarded_sample(void *argument)
     return job->seconds;
 }
 
-timing timing_round(const timing_rules *rules, const hx_work *work, const size_t count)
+timing timing_round(const timing_rules *rules, const hx_work *work, const size_t count,
+                    const size_t batch)
 {
+    double *seconds = hx_alloc(rules->arena, 2 * count, sizeof *seconds);
+    double *sorted = seconds + count;
     sampler job = {rules, work, count,
-                   .result = {.count = count, .fastest_wall = INFINITY, .fastest_lap = INFINITY}};
-    const size_t reported = bench_repeat(guarded_sample, &job, count, job.result.seconds);
+                   .result = {count, seconds, sorted, .batch = batch, .fastest_wall = INFINITY,
+                              .fastest_lap = INFINITY}};
+    const size_t reported = bench_repeat(guarded_sample, &job, count, seconds);
     if (job.caught.kind != ERROR_NONE) {
         error_raise(&job.caught);
     }
@@ -91,22 +110,53 @@ timing timing_round(const timing_rules *rules, const hx_work *work, const size_t
     }
     // Asked once a round, since a call into the driver between samples would disturb short ones.
     job.result.throttled = rules->device && device_throttled(rules->device);
+    sort_numbers(memcpy(sorted, seconds, count * sizeof *sorted), count);
+    job.result.single_seconds = timing_quantile(&job.result, 0.5);
     return job.result;
 }
 
 // The pilot's samples stand only when the budget has no room for a longer round.
+static timing after_pilot(const timing_rules *rules, const hx_work *work, const timing *pilot,
+                          const size_t most)
+{
+    if (rules->samples) {
+        return timing_round(rules, work, rules->samples, 1);
+    }
+    const size_t count = (size_t)fmin(rules->budget / pilot->fastest_lap, (double)most);
+    return count > PILOT_SAMPLES + 1 ? timing_round(rules, work, count, 1) : *pilot;
+}
+
 timing timing_collect(const timing_rules *rules, const hx_work *work)
 {
-    const timing pilot = timing_round(rules, work, PILOT_SAMPLES);
-    const size_t count = (size_t)fmin(rules->budget / pilot.fastest_lap, MAX_SAMPLES);
-    return count > PILOT_SAMPLES + 1 ? timing_round(rules, work, count) : pilot;
+    const timing pilot = timing_round(rules, work, PILOT_SAMPLES, 1);
+    return after_pilot(rules, work, &pilot, USUAL_SAMPLES);
+}
+
+timing timing_collect_row(const timing_rules *rules, const hx_work *work)
+{
+    if (!rules->device) {
+        return timing_collect(rules, work);
+    }
+    const bool on_gpu = hx_device_describe(rules->device)->gpu;
+    const double short_seconds = on_gpu ? short_on_gpu : short_on_cpu;
+    const timing pilot = timing_round(rules, work, PILOT_SAMPLES, 1);
+    const bool is_short = pilot.single_seconds < short_seconds;
+    const size_t many = on_gpu ? MANY_SAMPLES : 2 * USUAL_SAMPLES;
+    timing samples = after_pilot(rules, work, &pilot, is_short ? many : USUAL_SAMPLES);
+    samples.method = is_short && samples.count > USUAL_SAMPLES ? TIMING_MANY : TIMING_SINGLE;
+    return samples;
 }
 
 double timing_quantile(const timing *samples, const double fraction)
 {
-    timing sorted = *samples;
-    sort_numbers(sorted.seconds, sorted.count);
-    return quantile(sorted.seconds, sorted.count, fraction);
+    return quantile(samples->sorted, samples->count, fraction);
+}
+
+const char *timing_method_name(const timing *samples)
+{
+    static const char *const names[] = {
+        [TIMING_SINGLE] = "single", [TIMING_MANY] = "many", [TIMING_BATCH] = "batch"};
+    return names[samples->method];
 }
 
 const char *timing_flags(hx_arena *arena, const timing *samples, const double launch_seconds)
@@ -121,7 +171,7 @@ const char *timing_flags(hx_arena *arena, const timing *samples, const double la
     if (samples->throttled) {
         strings_add(arena, &flags, "throttled");
     }
-    if (median < 2 * launch_seconds) {
+    if (samples->single_seconds < 2 * launch_seconds) {
         strings_add(arena, &flags, "launch-floor");
     }
     if (wall > 2 * fastest + clock_slack || fastest > 2 * wall) {

@@ -162,6 +162,11 @@ static void fill_timed_fields(hx_arena *arena, const hx_trial *trial, const char
     fields[ROW_SAMPLE_COUNT] = record_number(arena, (double)samples->count);
     fields[ROW_SETUP] = record_number(arena, trial->setup_seconds);
     fields[ROW_RATE] = record_number(arena, trial->items / median);
+    fields[ROW_TIMED_AS] = timing_method_name(samples);
+    if (samples->method == TIMING_BATCH) {
+        fields[ROW_BATCH_RUNS] = record_number(arena, (double)samples->batch);
+        fields[ROW_SINGLE] = record_number(arena, samples->single_seconds);
+    }
     fields[ROW_FLAGS] = timing_flags(arena, samples,
                                      trial->host_clock ? trial->limits.host_launch_seconds
                                                        : trial->limits.launch_seconds);

@@ -150,14 +150,17 @@ static void send_error(const worker *self, const error *caught)
 
 static void begin_trial(worker *self, const slot *row)
 {
+    hx_arena *arena = hx_arena_new(self->point.arena);
     self->row = row;
     self->trial = (hx_trial){
         .point = &self->point,
         .variant = row->variant,
-        .arena = hx_arena_new(self->point.arena),
+        .arena = arena,
         .pipe = self->pipe,
-        .rules = {.budget = self->task->run->chosen.large ? full_budget : quick_budget,
-                  .cold = self->task->run->asked->cold_cache},
+        .rules = {.arena = arena,
+                  .budget = self->task->run->chosen.large ? full_budget : quick_budget,
+                  .cold = self->task->run->asked->cold_cache,
+                  .samples = self->task->run->asked->samples},
     };
 }
 

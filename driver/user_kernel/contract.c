@@ -40,6 +40,15 @@ const hx_contract *contract_of(hx_arena *arena, const hx_case *study)
     return *contract;
 }
 
+const hx_contract *contract_for_modules(hx_arena *arena, const hx_case *study)
+{
+    const hx_contract *const *contract = built_in_module_contracts;
+    while (*contract && (*contract)->study != study) {
+        contract++;
+    }
+    return *contract ? *contract : contract_of(arena, study);
+}
+
 const char *contract_pass(hx_arena *arena, const hx_entry *entry, const size_t pass)
 {
     return pass ? hx_format(arena, "%s_%zu", entry->name, pass + 1) : entry->name;
@@ -132,6 +141,20 @@ static void add_macros(grid *table, const hx_macro *macros, const size_t most)
     }
 }
 
+static void print_module_contract(hx_arena *arena, const hx_case *study)
+{
+    const hx_contract *contract = contract_for_modules(arena, study);
+    if (contract == contract_of(arena, study)) {
+        puts("\n--load MODULE can add a function that gets the same arguments and macros");
+        return;
+    }
+    puts("\n--load MODULE can add a function that gets the same macros, and these arguments");
+    for (const hx_entry *entry = contract->entries; entry->name; entry++) {
+        print_wrapped(arena, entry->parameters, ',', 2, 2);
+        print_wrapped(arena, entry->summary, ' ', 4, 4);
+    }
+}
+
 void user_print_contract(hx_arena *arena, const hx_case *study)
 {
     const hx_contract *contract = contract_of(arena, study);
@@ -178,4 +201,5 @@ void user_print_contract(hx_arena *arena, const hx_case *study)
         const char *example = hx_format(arena, "examples/kernels/%s.cl", study->name);
         printf("  Example: %s, and .cu\n", case_kernel_shown(arena, NULL, example));
     }
+    print_module_contract(arena, study);
 }

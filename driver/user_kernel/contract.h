@@ -9,8 +9,10 @@
 #define USER_MAX_PASSES 8U
 #define USER_DEFAULT_GROUP_SIZE 256U
 
-// Defined in cases/cases.c; ends with NULL.
+// Defined in cases/cases.c; each ends with NULL. The second has those of the cases that ask
+// something else of a module's function than of a kernel.
 extern const hx_contract *const built_in_contracts[];
+extern const hx_contract *const built_in_module_contracts[];
 
 // All but the last are given for each pass.
 typedef enum shape_macro {
@@ -25,6 +27,7 @@ extern const hx_macro shape_macros[SHAPE_MACROS];
 
 // NULL if the case takes no kernel.
 const hx_contract *contract_of(hx_arena *arena, const hx_case *study);
+const hx_contract *contract_for_modules(hx_arena *arena, const hx_case *study);
 // The kernel of an entry's pass, from 0: scatter, scatter_2 and so on.
 const char *contract_pass(hx_arena *arena, const hx_entry *entry, size_t pass);
 // The macro's form for one kernel, such as SCATTER_2_GROUPS.

@@ -5,6 +5,8 @@
 #include "contract.h"
 #include "tokens.h"
 
+#include <harness/variant.h>
+
 typedef struct user_file {
     const char *path; // as the user wrote it
     bool cuda;        // CUDA C++, else OpenCL C
@@ -12,7 +14,8 @@ typedef struct user_file {
     tokens words;     // of that text
     strings parts;    // its path and those of the includes
     const hx_contract *contract;
-    const char *supports; // conditions on the points at which it runs
+    const char *supports;          // conditions on the points at which it runs
+    const hx_added_variant *added; // for a module's variant, whose text is empty; else NULL
 } user_file;
 
 // The `config` of a user's variant.

@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "driver/checked/device.h"
 #include "signature.h"
+#include "task.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -34,6 +35,7 @@ struct hx_user {
     const char *source;
     hx_program *program;
     hx_buffer *shape; // an entry_shape
+    hx_task *task;    // for a module's variant, which has no program; else NULL
     stage *stages;    // ends with a zeroed one
 };
 
@@ -92,6 +94,10 @@ hx_user *hx_user_load(hx_trial *trial, const char *defines_format, ...)
     const user_kernel *kernel = hx_trial_variant(trial)->config;
     hx_user *user = hx_alloc(arena, 1, sizeof *user);
     *user = (hx_user){.arena = arena, .device = hx_trial_device(trial), .file = kernel->file};
+    if (user->file->added) {
+        user->task = task_open(trial, user->file, defines);
+        return user;
+    }
     user->source = user_program_text(arena, kernel, hx_device_describe(user->device), defines);
     error caught;
     if (error_catch(compile, user, &caught)) {
@@ -125,7 +131,7 @@ static stage *find_stage(const hx_user *user, const char *entry)
 
 bool hx_user_has(const hx_user *user, const char *entry)
 {
-    return find_stage(user, entry)->pass_count > 0;
+    return user->task ? task_has(user->task, entry) : find_stage(user, entry)->pass_count > 0;
 }
 
 // The first run at a size is never a timed one, so no timed run comes here with new scalars.
@@ -162,6 +168,9 @@ static uint64_t given_or(const uint64_t given, const uint64_t otherwise)
 uint64_t hx_user_setting(hx_user *user, const char *entry, const hx_arg *args, const size_t count,
                          const uint64_t otherwise)
 {
+    if (user->task) {
+        return task_setting(user->task, entry, otherwise);
+    }
     return given_or(shape_for(user, find_stage(user, entry), args, count)->setting, otherwise);
 }
 
@@ -208,6 +217,10 @@ static hx_shape pass_shape(const hx_user *user, const pass *at, const uint64_t *
 
 void hx_user_launch(hx_user *user, const char *entry, const hx_arg *args, const size_t count)
 {
+    if (user->task) {
+        task_launch(user->task, entry, args, count);
+        return;
+    }
     stage *step = find_stage(user, entry);
     const entry_shape *shape = shape_for(user, step, args, count);
     hx_arg all[BACKEND_MAX_ARGS];
@@ -240,4 +253,12 @@ void hx_user_launch(hx_user *user, const char *entry, const hx_arg *args, const 
     if (scratch) {
         hx_buffer_release(scratch);
     }
+}
+
+hx_buffer *hx_user_output(const hx_user *user, const char *name)
+{
+    if (!user->task) {
+        hx_fail("only a module's variant sizes its own outputs");
+    }
+    return task_output(user->task, name);
 }

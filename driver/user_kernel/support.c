@@ -66,6 +66,17 @@ static void check_choices(const declaration *self, const char *condition)
     }
 }
 
+static void check_conditions(void *argument)
+{
+    const declaration *self = argument;
+    const hx_table blank = as_table(self->arena, &(hx_point){.study = self->study});
+    query_matches(self->arena, &blank, 0, self->conditions);
+    char *rest = hx_format(self->arena, "%s", self->conditions);
+    for (const char *condition; (condition = hx_text_word(&rest));) {
+        check_choices(self, condition);
+    }
+}
+
 static void parse(void *argument)
 {
     declaration *self = argument;
@@ -75,16 +86,24 @@ static void parse(void *argument)
         hx_reject("write conditions in quotes on one line, such as \"type=f32 n<=2^20\"");
     }
     self->conditions = hx_format(self->arena, "%.*s", (int)length, open + 1);
-    const hx_table blank = as_table(self->arena, &(hx_point){.study = self->study});
-    query_matches(self->arena, &blank, 0, self->conditions);
-    char *rest = hx_format(self->arena, "%s", self->conditions);
-    for (const char *condition; (condition = hx_text_word(&rest));) {
-        check_choices(self, condition);
+    check_conditions(self);
+}
+
+static const char *supported_by_module(hx_arena *arena, const user_file *file, const hx_case *study)
+{
+    declaration found = {arena, study, .conditions = file->added->supports};
+    error caught;
+    if (found.conditions && error_catch(check_conditions, &found, &caught)) {
+        hx_reject("%s: `supports` of %s: %s", file->path, file->added->name, caught.message);
     }
+    return found.conditions ? found.conditions : "";
 }
 
 static const char *declared_conditions(hx_arena *arena, const user_file *file, const hx_case *study)
 {
+    if (file->added) {
+        return supported_by_module(arena, file, study);
+    }
     const token *name = find_declaration(arena, file);
     declaration found = {arena, study, name ? name[1].gap : "", ""};
     error caught;
@@ -134,6 +153,6 @@ void support_require(hx_arena *arena, const user_file *file, const hx_point *poi
 {
     const hx_table table = as_table(arena, point);
     if (!query_matches(arena, &table, 0, file->supports)) {
-        hx_skip("the kernel supports only '%s'", file->supports);
+        hx_skip("the %s supports only '%s'", file->added ? "module" : "kernel", file->supports);
     }
 }

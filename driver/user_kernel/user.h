@@ -24,5 +24,7 @@ const char *user_replay(hx_arena *arena, const hx_variant *variant, strings *wor
 
 // For `harness cases`: the signature and launch shape, if the case takes a kernel.
 void user_print_contract(hx_arena *arena, const hx_case *study);
+// And the variants that the loaded modules add to it.
+void user_print_added(const catalog *known, const hx_case *study);
 
 #endif

@@ -1,6 +1,8 @@
-// Turns --kernel and -D into variants of a case, so that all else treats them like its own.
+// Turns --kernel, -D and the variants of --load into variants of a case, so that all else treats
+// them like its own.
 #include "user.h"
 
+#include "added.h"
 #include "core/arena.h"
 #include "driver/results/folder.h"
 #include "macros.h"
@@ -12,7 +14,7 @@
 
 // A macro of one of these names gets no column of its own.
 #define FIXED_COLUMNS                                                                              \
-    KEY_HEADING "," RESULT_HEADING ",flags," USER_FILE_COLUMN "," USER_DOUBT_COLUMN
+    KEY_HEADING "," RESULT_HEADING "," LAST_HEADING "," USER_FILE_COLUMN "," USER_DOUBT_COLUMN
 
 // A case's copy while it grows.
 typedef struct extension {
@@ -66,6 +68,9 @@ static const char *name_at_length(hx_arena *arena, const char *path, const int l
 // The shortest name that no variant of the case and none of the other files has.
 static const char *name_file(hx_arena *arena, const user_file *file, const file_list *files)
 {
+    if (file->added) {
+        return file->added->name;
+    }
     for (int length = 0;; length++) {
         const char *name = name_at_length(arena, file->path, length);
         bool taken = false;
@@ -74,8 +79,10 @@ static const char *name_file(hx_arena *arena, const user_file *file, const file_
         }
         for (size_t i = 0; i < files->count; i++) {
             const user_file *other = files->items[i];
-            taken = taken || (other != file && other->contract == file->contract &&
-                              strcmp(name_at_length(arena, other->path, length), name) == 0);
+            const char *own =
+                other->added ? other->added->name : name_at_length(arena, other->path, length);
+            taken = taken || (other != file && other->contract->study == file->contract->study &&
+                              strcmp(own, name) == 0);
         }
         if (!taken || length == 2) {
             return name;
@@ -114,7 +121,7 @@ static strings add_columns(extension *to, const strings *macros)
 static void add_file(extension *to, const user_file *file, const char *stem, const strings *defines)
 {
     hx_arena *arena = to->arena;
-    const macro_sweep sweep = macros_for(arena, file, defines);
+    const macro_sweep sweep = macros_for(arena, file, file->added ? &(strings){0} : defines);
     const strings columns = add_columns(to, &sweep.names);
     for (size_t index = 0; index < sweep.combinations; index++) {
         user_kernel *kernel = hx_alloc(arena, 1, sizeof *kernel);
@@ -127,8 +134,9 @@ static void add_file(extension *to, const user_file *file, const char *stem, con
                                  plain(arena, kernel->values.items[i]));
             }
         }
-        add_variant(to, (hx_variant){name, "the user's kernel", file->path,
-                                     file->cuda ? HX_ON_CUDA : HX_ON_DEVICE, run_kernel, kernel});
+        add_variant(to, (hx_variant){name, file->added ? "from --load" : "the user's kernel",
+                                     file->path, file->cuda ? HX_ON_CUDA : HX_ON_DEVICE, run_kernel,
+                                     kernel});
     }
 }
 
@@ -254,8 +262,9 @@ static void select_added(hx_arena *arena, strings *globs, const strings *added)
 void user_add_kernels(hx_arena *arena, catalog *known, request *asked)
 {
     const catalog chosen = catalog_select(arena, known, &asked->words);
-    const file_list files = read_files(arena, &chosen, &asked->kernels);
+    file_list files = read_files(arena, &chosen, &asked->kernels);
     macros_gather(arena, &chosen, &files, asked);
+    added_gather(arena, known, &chosen, &files);
     strings added = {0};
     for (size_t i = 0; files.count && i < known->count; i++) {
         known->cases[i] = extend(arena, known->cases[i], &files, asked, &added);
@@ -283,10 +292,10 @@ strings user_files(hx_arena *arena, const hx_case *study)
 
 const char *user_replay(hx_arena *arena, const hx_variant *variant, strings *words)
 {
-    if (!user_owns(variant)) {
+    const user_kernel *kernel = variant->config;
+    if (!user_owns(variant) || kernel->file->added) {
         return variant->name;
     }
-    const user_kernel *kernel = variant->config;
     strings_add(arena, words, "--kernel");
     strings_add(arena, words, kernel->file->path);
     for (size_t i = 0; i < kernel->macros.count; i++) {

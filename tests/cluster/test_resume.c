@@ -1,11 +1,26 @@
 // --resume, from each state that a run can be left in.
 #include "scene.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define PLAN "faults --variant sound --variant last --set 'label==a\"b,reject,z' --resume "
 
 // Each script spoils a copy of a finished run of six rows; the number says how many stay finished.
+// The sum of the counts in the lines of progress, which end as in ": 3 ok, 1 failed".
+static long rows_logged(const char *log)
+{
+    long rows = 0;
+    for (const char *at = log; (at = strstr(at, "\n["));) {
+        at = strstr(at, ": ");
+        do {
+            rows += strtol(at + 1, NULL, 10);
+            at += 1 + strcspn(at + 1, ",\n");
+        } while (*at == ',');
+    }
+    return rows;
+}
+
 static void a_run_that_was_cut_short_is_completed(void **state)
 {
     (void)state;
@@ -26,8 +41,7 @@ static void a_run_that_was_cut_short_is_completed(void **state)
             hx_format(test_arena(), "rm -rf run; cp -R whole run; (cd run; %s); " PLAN "--out run",
                       cuts[i].script),
             2, hx_format(test_arena(), "%d of its 6 rows are finished", cuts[i].finished));
-        assert_contains(run.err, hx_format(test_arena(), "\n[%d/6 ", cuts[i].finished + 1));
-        assert_null(strstr(run.err, hx_format(test_arena(), "\n[%d/6 ", cuts[i].finished)));
+        assert_int_equal(rows_logged(run.err), 6 - cuts[i].finished);
         assert_int_equal(strstr(run.err, "ends before the samples of run/faults.csv:7") != NULL,
                          i == 2);
         assert_same_rows("whole", "run");

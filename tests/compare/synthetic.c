@@ -59,6 +59,11 @@ static void add_row(builder *to, const char *device, const toy_row *row)
                            text_or(row->max_error, ""),
                            text_or(row->total_error, ""),
                            text_or(row->reproducible, ""),
+                           row->single         ? "batch"
+                           : row->samples > 25 ? "many"
+                                               : "single",
+                           row->single ? "50" : "",
+                           text_or(row->single, ""),
                            text_or(row->flags, "")};
     record_add(to, &(strings){cells, HX_COUNT(cells)});
 }
@@ -99,10 +104,10 @@ const char *toy_run(const uint64_t seed, const char *device, const char *facts, 
     write_facts(&folder, device, facts);
     builder table = {.arena = arena};
     builder samples = {.arena = arena};
-    builder_add(
-        &table,
-        "case,backend,device,variant,n,status,detail,time_s,time_q1_s,time_q3_s,"
-        "samples,rate,rate_unit,baseline,speedup,max_error,total_error,reproducible,flags\n");
+    builder_add(&table,
+                "case,backend,device,variant,n,status,detail,time_s,time_q1_s,time_q3_s,"
+                "samples,rate,rate_unit,baseline,speedup,max_error,total_error,reproducible,"
+                "timed_as,batch_runs,single_s,flags\n");
     for (size_t i = 0; rows[i].variant; i++) {
         const toy_row row = with_defaults(rows[i]);
         add_row(&table, device, &row);

@@ -15,10 +15,11 @@ typedef struct toy_row {
     const char *total_error;
     const char *reproducible;
     const char *flags;
-    double seconds; // 1 ms
-    double noise;   // the standard deviation of the samples' logarithms; 0.005
-    double items;   // 1000
-    size_t samples; // 25
+    const char *single; // with this `single_s`, it is timed in batches of 50
+    double seconds;     // 1 ms
+    double noise;       // the standard deviation of the samples' logarithms; 0.005
+    double items;       // 1000
+    size_t samples;     // 25
 } toy_row;
 
 // Writes the rows, which end with one without a variant, and returns the folder. `facts` is NULL or

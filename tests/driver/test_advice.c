@@ -67,7 +67,7 @@ static advised advise_case(const hx_case *study, const char *facts, const char *
     }
     document_save(&text, hx_format(arena, "%s/%s.csv", folder, study->name));
 
-    advice_csv_update(&(catalog){&study, 1}, folder);
+    advice_csv_update(&(catalog){.cases = &study, .count = 1}, folder);
     const stored_run run = stored_read_tables(arena, folder);
     assert_int_equal(run.case_count, 1);
     const demands wanted = demands_recorded(arena, run.facts);

@@ -34,6 +34,13 @@ static void every_case_runs_and_is_summarised(void **state)
         assert_contains(all.out, hx_format(test_arena(), "\n%s on ", cases[i]));
     }
     assert_contains(all.out, hx_format(test_arena(), "plots: %s/plots", all.dir));
+    const char *recap = strstr(all.out, "\nrecap\n");
+    assert_non_null(recap);
+    for (size_t i = 0; i < HX_COUNT(cases); i++) {
+        recap = strchr(recap + 1, '\n');
+        assert_true(strncmp(recap + strlen("\n  "), cases[i], strlen(cases[i])) == 0);
+    }
+    assert_string_equal(strchr(recap + 1, '\n'), "\n");
 }
 
 // Prints the figures that the folder lacks in any format. Surveys have a test of their own.

@@ -19,7 +19,8 @@ static void files_have_the_promised_columns(void **state)
     assert_status(&run, 0);
     assert_contains(run_file(&run, "faults.csv"),
                     "case,backend,device,variant,n,label,status,detail,time_s,time_q1_s,time_q3_s,"
-                    "samples,setup_s,rate,rate_unit,baseline,speedup,answer,flags\n");
+                    "samples,setup_s,rate,rate_unit,baseline,speedup,answer,timed_as,batch_runs,"
+                    "single_s,flags\n");
     assert_contains(run_file(&run, "faults.csv"), ",items/s,sound,1,0.3333333333333333,");
     assert_contains(run_file(&run, "faults.curve.csv"),
                     "case,backend,device,variant,n,label,text,number\n");

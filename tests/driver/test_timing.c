@@ -4,6 +4,7 @@
 #include "driver/checked/device.h"
 #include "driver/run/timing.h"
 
+#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -14,6 +15,8 @@ static struct mock {
     useconds_t sleep;     // that a run really takes
     bool throttled;
     bool timing;
+    double delay; // that the clock adds once, however many runs it times
+    unsigned runs_at_start;
     unsigned runs;
     unsigned untimed_fills;
     unsigned timed_fills;
@@ -34,14 +37,16 @@ static void timer_start(backend_context *context)
 {
     (void)context;
     mock.timing = true;
+    mock.runs_at_start = mock.runs;
 }
 
 static double timer_stop(backend_context *context)
 {
     (void)context;
     mock.timing = false;
-    return (mock.runs == 1 && mock.first_seconds > 0 ? mock.first_seconds : mock.seconds) +
-           mock.jitter * (mock.runs % 2);
+    return (mock.runs == 1 && mock.first_seconds > 0 ? mock.first_seconds : mock.seconds) *
+               (mock.runs - mock.runs_at_start) +
+           mock.delay + mock.jitter * (mock.runs % 2);
 }
 
 static bool throttled(backend_context *context)
@@ -71,7 +76,7 @@ static void run(void *unused)
     usleep(mock.sleep);
 }
 
-static timing measure(const struct mock behaviour, const double budget, const bool cold)
+static hx_device *mock_gpu(const struct mock behaviour)
 {
     static const backend_table table = {
         .open = open_mock,
@@ -84,10 +89,17 @@ static timing measure(const struct mock behaviour, const double budget, const bo
         .fill = fill,
     };
     mock = behaviour;
-    const device_entry entry = {.info = {.cache_bytes = 1 << 20, .max_buffer_bytes = 1 << 30}};
+    const device_entry entry = {
+        .info = {.gpu = true, .cache_bytes = 1 << 20, .max_buffer_bytes = 1 << 30}};
     hx_device *device = device_open_table(&table, &entry);
     device_begin_trial(device);
-    return timing_collect(&(timing_rules){device, budget, cold}, &(hx_work){.run = run});
+    return device;
+}
+
+static timing measure(const struct mock behaviour, const double budget, const bool cold)
+{
+    const timing_rules rules = {test_arena(), mock_gpu(behaviour), budget, .cold = cold};
+    return timing_collect(&rules, &(hx_work){.run = run});
 }
 
 static bool flagged(const timing *samples, const double launch_seconds, const char *flag)
@@ -100,7 +112,7 @@ static void a_slow_first_call_does_not_count(void **state)
     (void)state;
     const struct mock behaviour = {.first_seconds = 0.1, .seconds = 0.001, .sleep = 1000};
     const timing ample = measure(behaviour, 1000, false);
-    assert_int_equal(ample.count, MAX_SAMPLES);
+    assert_int_equal(ample.count, USUAL_SAMPLES);
     assert_true(timing_quantile(&ample, 1) == 0.001);
     assert_false(flagged(&ample, 1e-5, "noisy") || flagged(&ample, 1e-5, "launch-floor") ||
                  flagged(&ample, 1e-5, "throttled"));
@@ -146,6 +158,47 @@ static void a_cold_cache_is_flushed_outside_the_timer(void **state)
     assert_int_equal(mock.untimed_fills, 0);
 }
 
+static void reset(void *unused)
+{
+    (void)unused;
+    assert_false(mock.timing);
+}
+
+static void short_work_goes_in_batches_or_gets_more_samples(void **state)
+{
+    (void)state;
+    static const struct {
+        double seconds;
+        size_t asked;
+        const char *method;
+        size_t count;
+        size_t batch;
+        bool resets;
+        bool cold;
+    } rows[] = {
+        {8e-6, 0, "many", MANY_SAMPLES, 1, true, false},
+        {8e-6, 0, "many", MANY_SAMPLES, 1, false, true},
+        {8e-6, 1, "single", 1, 1, true, false},
+        {1e-3, 0, "single", USUAL_SAMPLES, 1, false, false},
+        {1e-3, 0, "single", USUAL_SAMPLES, 1, true, false},
+        {1e-3, 300, "single", 300, 1, false, false},
+    };
+    const double delay = 3e-6;
+    for (size_t i = 0; i < HX_COUNT(rows); i++) {
+        hx_device *device = mock_gpu((struct mock){.seconds = rows[i].seconds, .delay = delay});
+        const timing samples =
+            timing_collect_row(&(timing_rules){test_arena(), device, rows[i].asked ? 0 : 1000,
+                                               rows[i].cold, rows[i].asked},
+                               &(hx_work){.reset = rows[i].resets ? reset : NULL, .run = run});
+        assert_string_equal(timing_method_name(&samples), rows[i].method);
+        assert_int_equal(samples.count, rows[i].count);
+        assert_int_equal(samples.batch, rows[i].batch);
+        const double shared = rows[i].seconds + delay / (double)rows[i].batch;
+        assert_true(fabs(timing_quantile(&samples, 0.5) - shared) < 1e-12);
+        assert_true(fabs(samples.single_seconds - rows[i].seconds - delay) < 1e-12);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -153,6 +206,7 @@ int main(void)
         cmocka_unit_test(a_clock_that_disagrees_is_flagged),
         cmocka_unit_test(constant_throttling_ends_within_the_budget),
         cmocka_unit_test(noise_and_the_launch_floor_are_flagged),
+        cmocka_unit_test(short_work_goes_in_batches_or_gets_more_samples),
         cmocka_unit_test(a_cold_cache_is_flushed_outside_the_timer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -45,7 +45,12 @@ static void mistakes_are_refused_before_anything_is_written(void **state)
         {"reproduce --kernel mine.cl", "reproduce does not take --kernel, which is for a run"},
         {"reproduce --resume", "reproduce does not take --resume"},
         {"merge driver --max-error 1", "merge does not take --max-error"},
-        {"plot driver", "plot does not take --out"},
+        {"plot driver", "has no run.csv"},
+        {"report results/recorded/h100 driver", "has no run.csv"},
+        {"plot results/recorded/h100 results/recorded/h100/", "is given twice"},
+        {"scatter --exclude atomik", "racy, atomic"},
+        {"scatter --variant atomic --exclude 'a*'", "--exclude leaves no variant"},
+        {"scatter --samples 0", "--samples 0: needs a whole number from 1"},
     };
     for (size_t i = 0; i < HX_COUNT(mistakes); i++) {
         const char *dir = test_path("run");
@@ -192,8 +197,14 @@ static void a_later_format_is_refused(void **state)
 static void progress_is_one_line_on_a_terminal(void **state)
 {
     (void)state;
-    const test_run logged = test_cases(FAULTS "--variant last");
-    assert_contains(logged.err, "] faults last on ");
+    const test_run logged = test_cases(
+        FAULTS "--variant last --variant sound --variant 'cr*' --exclude 'c*' --samples 31");
+    assert_contains(logged.err, "\n[2/2 ");
+    assert_contains(logged.err, ": 2 ok\n");
+    assert_null(strstr(logged.err, "[1/2 "));
+    assert_int_equal(
+        hx_table_rows(hx_table_where(test_table(&logged, "faults.csv"), "samples", "31")), 2);
+    assert_int_equal(hx_table_rows(test_table(&logged, "samples.csv")), 2 * 31);
     assert_null(strchr(logged.err, '\033'));
     const test_run shown = test_shell("TERM=xterm script -qec '\"$HARNESS\" " FAULTS
                                       "--variant last --out %s' /dev/null",

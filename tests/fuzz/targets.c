@@ -199,7 +199,7 @@ static void parse_sets(hx_arena *arena, const char *path)
     while ((line = hx_file_line(file))) {
         strings_add(arena, &asked.sets, hx_format(arena, "%s", line));
     }
-    sweep_check_sets(arena, &(catalog){&study, 1}, &asked.sets);
+    sweep_check_sets(arena, &(catalog){.cases = &study, .count = 1}, &asked.sets);
     REQUIRE(
         sweep_points(arena, study, &asked, &(preset){.name = "quick"}, &(input_files){0}).count >
         0);

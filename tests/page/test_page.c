@@ -1,5 +1,6 @@
 // The report command: the page's sections, text that must stay text, and the JSON.
 #include "compare/synthetic.h"
+#include "driver/base/document.h"
 
 #include <string.h>
 
@@ -67,6 +68,17 @@ static void names_stay_text(void **state)
     assert_contains(page, "cuda, =a&#34;b&#39;c`d&#60;script&#62;_e|f\\g&#38;h\uFFFD");
     assert_null(strstr(page, "<script"));
     assert_null(strchr(page, '\xe9'));
+    assert_contains(test_read(hx_format(test_arena(), "%s/tables/toy-rows.cuda.tex", folder)),
+                    "\na & ok & 1.00 ms & ");
+    assert_string_equal(
+        escape_latex(test_arena(), "[*a--b%{$#^~" TOY_AWKWARD_NAME),
+        "{[}{*}a-{}-{}b\\%\\{\\$\\#\\textasciicircum{}\\textasciitilde{}=a\\texttt{\\char34}b"
+        "\\textquotesingle{}c\\textasciigrave{}d\\textless{}script"
+        "\\textgreater{}\\_e\\textbar{}f\\textbackslash{}g\\&h?");
+    assert_contains(test_read(hx_format(test_arena(), "%s/tables/toy-rows.cuda.tex", folder)),
+                    escape_latex(test_arena(), name));
+    assert_contains(test_read(hx_format(test_arena(), "%s/tables/toy-rows.cuda.md", folder)),
+                    "d\\<script\\>\\_e\\|f");
     assert_contains(report(folder, "benchmark.json"),
                     "\"toy/a/cuda/n:=a\\\"b'c`d<script>_e|f\\\\g&h\uFFFD/manual_time\"");
 }
@@ -121,6 +133,8 @@ static void a_real_run_gets_advice_and_figures(void **state)
     const char *page = report(run.dir, "report.html");
     const char *advice = strstr(page, "id=\"Recommendations\"");
     assert_contains(advice, "atomic");
+    assert_contains(page, "se atomic, ");
+    assert_true(strstr(page, "se atomic, ") < strstr(page, "<nav>"));
     assert_true(strstr(advice, "atomic") < strstr(page, "id=\"Figures\""));
     assert_contains(page, "<img alt=\"scatter-");
     assert_null(strstr(page, "Claims"));

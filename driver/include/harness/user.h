@@ -52,6 +52,9 @@ HX_API uint64_t hx_user_setting(hx_user *user, const char *entry, const hx_arg *
 HX_API void hx_user_launch(hx_user *user, const char *entry, const hx_arg *args, size_t count);
 #define HX_USER_LAUNCH(user, entry, ...) hx_user_launch(user, entry, HX_LIST(hx_arg, __VA_ARGS__))
 
+// What a module's function took with hx_task_output in the latest launch. Fails if it took none.
+HX_API hx_buffer *hx_user_output(const hx_user *user, const char *name);
+
 // A count that fills its groups hides a missing `if (i < n)`, and a number of groups that is
 // rounded down. So after its measurements, a case runs such a count less one on the same buffers,
 // where the surplus work item gives a wrong result and no crash.

@@ -70,11 +70,29 @@ static double count_change(const pair *rows)
     return before > 0 && after > 0 && fabs(after - before) > 0.5 ? log(after / before) : 0;
 }
 
+// A batch's time is never set against a single run's. Such a row also has the median of its single
+// runs, which are taken to scatter as the other row's do.
+static estimate estimate_row(hx_arena *arena, const stored_row *row, const stored_row *other)
+{
+    if (stored_is(row, "timed_as", "many")) {
+        return estimate_short_time(arena, row->samples, row->sample_count);
+    }
+    if (!stored_in_batches(row) || stored_in_batches(other)) {
+        return estimate_time(arena, row->samples, row->sample_count);
+    }
+    estimate single = estimate_time(arena, other->samples, other->sample_count);
+    single.fastest *= stored_number(row, "single_s") / single.median;
+    single.median = stored_number(row, "single_s");
+    single.deviation = single.median > 0 ? single.deviation : (double)INFINITY;
+    return single;
+}
+
 // Sets the pair's times and change, and returns what its margins follow from.
 static timed measure_change(hx_arena *arena, pair *rows)
 {
-    const estimate base = estimate_time(arena, rows->base->samples, rows->base->sample_count);
-    const estimate next = estimate_time(arena, rows->next->samples, rows->next->sample_count);
+
+    const estimate base = estimate_row(arena, rows->base, rows->next);
+    const estimate next = estimate_row(arena, rows->next, rows->base);
     rows->base_seconds = base.median;
     rows->next_seconds = next.median;
     const double change = log(next.median / base.median) - count_change(rows);
@@ -127,6 +145,10 @@ static void judge_time(const comparison *runs, const timed *measured)
     rows->verdict = VERDICT_INCONCLUSIVE;
     if (count_change(rows) != 0) {
         strings_add(runs->arena, &rows->notes, "the item counts differ; the change is for an item");
+    }
+    if (stored_in_batches(rows->base) != stored_in_batches(rows->next)) {
+        strings_add(runs->arena, &rows->notes,
+                    "only one was timed in batches; the times are of single runs");
     }
     if (counts_hide_change(rows)) {
         return;

@@ -3,9 +3,12 @@
 #include "margins.h"
 
 #include <math.h>
+#include <string.h>
 
 static const double risk = 0.05; // of a false `slower` among all rows, and of each false `same`
 static const double launch_drift_seconds = 2e-6;
+// All the drift of short work whose median rests on many samples, where that is over the usual.
+static const double short_drift_seconds = 0.4e-6;
 // A factor by which an estimate from a dozen rows seldom exceeds the true drift.
 static const double clearly_more = 2;
 // On a busy CPU, so few samples can all be off by as much as their range.
@@ -34,9 +37,31 @@ static double learned_margin(const allowance *least, double *changes, const size
                : 0;
 }
 
-static double launch_drift(const timed *each)
+static bool both_are(const pair *rows, const char *method)
 {
-    return launch_drift_seconds / fmax(each->times[SIDE_BASE].median, each->times[SIDE_NEW].median);
+    return stored_is(rows->base, "timed_as", method) && stored_is(rows->next, "timed_as", method);
+}
+
+// What a row's change has beyond the usual drift. At the launch floor it is mostly the host's time,
+// which neither batches nor more samples steady.
+static double launch_drift(const allowance *least, const timed *each)
+{
+    const pair *rows = each->rows;
+    const double seconds = fmax(each->times[SIDE_BASE].median, each->times[SIDE_NEW].median);
+    const bool at_floor = strstr(stored_text(rows->base, "flags"), "launch-floor") ||
+                          strstr(stored_text(rows->next, "flags"), "launch-floor");
+    if (least == &cpu_allowance || at_floor) {
+        return launch_drift_seconds / seconds;
+    }
+    if (both_are(rows, "batch")) {
+        const double runs =
+            fmin(stored_number(rows->base, "batch_runs"), stored_number(rows->next, "batch_runs"));
+        return launch_drift_seconds / fmax(runs, 1) / seconds;
+    }
+    if (both_are(rows, "many")) {
+        return sqrt(fmax(pow(short_drift_seconds / seconds, 2) - pow(least->drift, 2), 0));
+    }
+    return launch_drift_seconds / seconds;
 }
 
 // The shortest rows are left out: they scatter by their launch delay, which has its own allowance.
@@ -46,7 +71,7 @@ static double row_margin(hx_arena *arena, const allowance *least, const timed *p
     double *changes = hx_alloc(arena, count, sizeof *changes);
     size_t found = 0;
     for (size_t i = 0; i < count; i++) {
-        if (launch_drift(&pairs[i]) < least->drift) {
+        if (launch_drift(least, &pairs[i]) < least->drift) {
             changes[found++] = pairs[i].rows->change;
         }
     }
@@ -114,7 +139,7 @@ void margins_set(hx_arena *arena, timed *pairs, const size_t count, const bool o
     for (timed *each = pairs; each < pairs + count; each++) {
         const estimate *base = &each->times[SIDE_BASE];
         const estimate *next = &each->times[SIDE_NEW];
-        const double launch = launch_drift(each);
+        const double launch = launch_drift(least, each);
         const double own = hypot(hypot(base->deviation, next->deviation), launch);
         each->to_call_same = hypot(drift_same, z_same * own);
         each->to_call_changed =

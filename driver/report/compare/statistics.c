@@ -10,6 +10,8 @@ enum {
     SAMPLES_FOR_QUARTILES = 5,
     // Samples in a row share the device's clocks and the host's load, so more tell nothing new.
     INDEPENDENT_SAMPLES = 8,
+    // Short work scatters by the delay of each launch, and so more of its samples count.
+    SHORT_SAMPLES_AS_ONE = 3,
     BISECTIONS = 32,
     INTEGRATION_STEPS = 100,
     MOST_FREEDOM = 200, // more would need finer steps, and change t by under 3%
@@ -40,6 +42,14 @@ estimate estimate_time(hx_arena *arena, const double *samples, const size_t coun
     const double independent = fmin((double)count, INDEPENDENT_SAMPLES);
     made.deviation = median_penalty * spread / median / sqrt(independent);
     made.range = log(sorted[count - 1] / sorted[0]);
+    return made;
+}
+
+estimate estimate_short_time(hx_arena *arena, const double *samples, const size_t count)
+{
+    estimate made = estimate_time(arena, samples, count);
+    made.deviation *=
+        sqrt(fmin(1, (double)INDEPENDENT_SAMPLES * SHORT_SAMPLES_AS_ONE / (double)count));
     return made;
 }
 

@@ -13,6 +13,8 @@ typedef struct estimate {
 } estimate;
 
 estimate estimate_time(hx_arena *arena, const double *samples, size_t count);
+// The same for a row that is timed as `many`.
+estimate estimate_short_time(hx_arena *arena, const double *samples, size_t count);
 // These two sort the values.
 double median_of(double *values, size_t count);
 // The standard deviation of 4 or more values, from the nearest quarter of the distances between

@@ -2,6 +2,7 @@
 #include "parts.h"
 
 #include <math.h>
+#include <string.h>
 
 static const char *statement_of(const hx_table *claims, const size_t row)
 {
@@ -78,4 +79,23 @@ void page_add_claims(builder *page, const hx_table *claims)
         add_claim(page, claims, row);
     }
     html_table_end(page);
+}
+
+titled_table page_claims_table(hx_arena *arena, const hx_table *claims)
+{
+    const strings heading =
+        strings_split(arena, "case,claim,verdict,published,expected,measured,agrees,source", ',');
+    grid cells = {.arena = arena};
+    grid_add(&cells, &heading);
+    for (size_t row = 0; row < hx_table_rows(claims); row++) {
+        strings line = {0};
+        for (size_t i = 0; i < heading.count; i++) {
+            const char *column = heading.items[i];
+            strings_add(arena, &line,
+                        strcmp(column, "measured") == 0 ? measured_of(arena, claims, row)
+                                                        : hx_table_text(claims, row, column));
+        }
+        grid_add(&cells, &line);
+    }
+    return (titled_table){"claims", "Claims", "", cells, false};
 }

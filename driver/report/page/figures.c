@@ -70,11 +70,15 @@ static size_t add_folder(builder *page, const char *folder, const char *remark)
     return names.count;
 }
 
-void page_add_figures(builder *page, const char *folder)
+bool page_draw_figures(hx_arena *arena, const char *folder)
+{
+    return list_figures(arena, hx_format(arena, "%s/plots", folder)).count == 0 &&
+           plot_folder(folder).no_gnuplot;
+}
+
+void page_add_figures(builder *page, const char *folder, const bool no_gnuplot)
 {
     const char *plots = hx_format(page->arena, "%s/plots", folder);
-    const bool no_gnuplot =
-        list_figures(page->arena, plots).count == 0 && plot_folder(folder).no_gnuplot;
     builder_add(page, "<div class=\"columns\">\n");
     size_t count = add_folder(page, plots, "");
     count += add_folder(page, hx_format(page->arena, "%s/recorded", plots),

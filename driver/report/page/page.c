@@ -1,54 +1,16 @@
-// The page's frame and style, and its first and last sections.
+// A run's page: its order, and its first and last sections.
 #include "page.h"
 
 #include "driver/plan/input_facts.h"
 #include "driver/report/advice/advice.h"
 #include "driver/report/advice/advice_csv.h"
+#include "driver/report/advice/finding.h"
 #include "driver/results/folder.h"
 #include "parts.h"
 
 #include <fnmatch.h>
 #include <string.h>
 #include <unistd.h>
-
-static const char head[] =
-    "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-    "<style>\n"
-    "body { font: 16px/1.45 system-ui, sans-serif; color: #1c1c1c; background: #fff;\n"
-    "  max-width: 76rem; margin: 0 auto; padding: 1rem; overflow-wrap: break-word }\n"
-    "h1 { margin: 0 } h3 { margin: 0; font-size: 1rem } p { margin: .4rem 0 }\n"
-    "h2 { margin-top: 2.2rem; border-bottom: 1px solid #ccc }\n"
-    "nav { display: flex; flex-wrap: wrap; gap: .2rem 1.2rem; margin-top: .6rem }\n"
-    "a { color: #005a8e } small, figcaption { display: block; color: #555; font-size: .85rem }\n"
-    ".card { margin: .7rem 0; padding: .6rem .9rem; background: #f5f7f9;\n"
-    "  border-left: 4px solid #0072b2 }\n"
-    ".finding { border-color: #e69f00 } .failure { border-color: #b3400a }\n"
-    ".columns { display: flex; flex-wrap: wrap; gap: 1.2rem 3rem }\n"
-    "figure { margin: 0; max-width: 100% } img { width: 100% }\n"
-    "summary { cursor: pointer; padding: .3rem 0 } .scroll { overflow-x: auto }\n"
-    "table { border-collapse: collapse; font-size: .875rem; font-variant-numeric: tabular-nums }\n"
-    "th, td { padding: .25rem .6rem; text-align: left; vertical-align: top; white-space: nowrap;\n"
-    "  border-bottom: 1px solid #e2e2e2 }\n"
-    ".prose, .key, .value { white-space: normal; overflow-wrap: anywhere }\n"
-    ".prose { min-width: 13rem } .key { min-width: 9rem } .below { padding-left: 1.6rem }\n"
-    "body > h3 { margin-top: 1.4rem } .scroll { margin-bottom: .6rem }\n"
-    ".holds { color: #00694d } .inexact, .warning { color: #8a5a00 }\n"
-    ".fails, .failed, .crashed, .timeout { color: #b3400a; font-weight: bold }\n"
-    "</style>\n";
-
-static void add_navigation(builder *page, const bool has_claims)
-{
-    static const char *const sections[] = {"Recommendations", "Claims",   "Figures",
-                                           "Tables",          "Failures", "Provenance"};
-    builder_add(page, "<nav>");
-    for (size_t i = 0; i < HX_COUNT(sections); i++) {
-        if (has_claims || strcmp(sections[i], "Claims") != 0) {
-            document_add(page, "<a href=\"#%s\">%s</a>", sections[i], sections[i]);
-        }
-    }
-    builder_add(page, "</nav>\n");
-}
 
 const char *page_caveat(hx_arena *arena, const stored_run *run)
 {
@@ -72,8 +34,6 @@ static void add_title(builder *page, const stored_run *run)
             failed += stored_failed(&run->cases[c].rows[i]);
         }
     }
-    html_element(page, "title", NULL, hx_format(arena, "harness report %s", date));
-    builder_add(page, "\n</head>\n<body>\n");
     const char *caveat = page_caveat(arena, run);
     if (caveat) {
         html_element(page, "p", "card failure failed", caveat);
@@ -86,11 +46,6 @@ static void add_title(builder *page, const stored_run *run)
     if (failed) {
         document_add(page, "<p class=\"failed\">Failed, crashed or timed out: %zu.</p>\n", failed);
     }
-}
-
-static void begin_section(builder *page, const char *name)
-{
-    document_add(page, "\n<h2 id=\"%s\">%s</h2>\n", name, name);
 }
 
 static void add_advice(builder *page, const hx_case *study, const hx_table *facts,
@@ -151,29 +106,39 @@ void page_write(hx_arena *arena, const catalog *known, const stored_run *run, co
     advice_csv_write(known, run, wanted);
     const char *claims = hx_format(arena, "%s/claims.csv", folder);
     const bool has_claims = access(claims, F_OK) == 0;
-    builder page = {.arena = arena};
-    builder_add(&page, head);
+    builder page =
+        html_begin(arena, hx_format(arena, "harness report %s", stored_fact(run, "date")));
     add_title(&page, run);
-    add_navigation(&page, has_claims);
-    begin_section(&page, "Recommendations");
+    for (const stored_case *each = run->cases; each < run->cases + run->case_count; each++) {
+        const hx_case *study = catalog_lookup(known, each->name);
+        html_finding(&page, each->name, study ? study->question : NULL,
+                     finding_of(arena, study, run, each, wanted));
+    }
+    html_navigation(&page, hx_format(arena, "Recommendations,%sFigures,Tables,Failures,Provenance",
+                                     has_claims ? "Claims," : ""));
+    html_section(&page, "Recommendations");
     html_element(&page, "small", NULL, demands_describe(arena, wanted));
     for (size_t i = 0; i < run->case_count; i++) {
         add_advice(&page, catalog_lookup(known, run->cases[i].name), run->facts, wanted,
                    &run->cases[i]);
     }
     if (has_claims) {
-        begin_section(&page, "Claims");
+        html_section(&page, "Claims");
         page_add_claims(&page, table_read(arena, claims));
     }
-    begin_section(&page, "Figures");
-    page_add_figures(&page, folder);
-    begin_section(&page, "Tables");
-    page_add_tables(&page, known, run);
-    begin_section(&page, "Failures");
+    html_section(&page, "Figures");
+    page_add_figures(&page, folder, page_draw_figures(arena, folder));
+    html_section(&page, "Tables");
+    titled_tables tables = page_tables(arena, known, run);
+    html_tables(&page, &tables);
+    html_section(&page, "Failures");
     page_add_failures(&page, run);
-    begin_section(&page, "Provenance");
+    html_section(&page, "Provenance");
     add_provenance(&page, run->facts);
-    builder_add(&page, "</body>\n</html>\n");
-    document_save(&page, hx_format(arena, "%s/report.html", folder));
+    html_save(&page, folder);
+    if (has_claims) {
+        titled_add(&tables, page_claims_table(arena, table_read(arena, claims)));
+    }
+    titled_save(&tables, folder);
     page_save_json(arena, run);
 }

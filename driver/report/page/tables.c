@@ -1,4 +1,5 @@
-// The section of tables: every row of a small run, and the distributions of a large one.
+// A run's tables: the summary and every row of a small one, and the distributions of a large one.
+#include "driver/report/sides/sides.h"
 #include "driver/report/summary/overview.h"
 #include "parts.h"
 
@@ -56,26 +57,25 @@ static strings later_columns(hx_arena *arena, const hx_case *study, const stored
     return columns;
 }
 
-static void add_result(builder *page, const stored_row *row, const strings *varying,
+static void add_result(grid *table, const stored_row *row, const strings *varying,
                        const strings *later)
 {
-    hx_arena *arena = page->arena;
-    builder_add(page, "<tr>");
+    hx_arena *arena = table->arena;
+    strings cells = {0};
     for (size_t i = 0; i < varying->count; i++) {
-        html_element(page, "td", NULL, stored_text(row, varying->items[i]));
+        strings_add(arena, &cells, stored_text(row, varying->items[i]));
     }
-    html_element(page, "td", NULL, stored_text(row, "variant"));
-    html_element(page, "td", stored_text(row, "status"), stored_text(row, "status"));
-    html_element(page, "td", NULL, time_text(arena, row, "time_s"));
-    html_element(page, "td", NULL,
-                 row->sample_count
-                     ? hx_format(arena, "%s to %s", time_text(arena, row, "time_q1_s"),
-                                 time_text(arena, row, "time_q3_s"))
-                     : "");
+    strings_add(arena, &cells, stored_text(row, "variant"));
+    strings_add(arena, &cells, stored_text(row, "status"));
+    strings_add(arena, &cells, time_text(arena, row, "time_s"));
+    strings_add(arena, &cells,
+                row->sample_count ? hx_format(arena, "%s to %s", time_text(arena, row, "time_q1_s"),
+                                              time_text(arena, row, "time_q3_s"))
+                                  : "");
     for (size_t i = 0; i < later->count; i++) {
-        html_element(page, "td", NULL, metric_text(arena, row, later->items[i]));
+        strings_add(arena, &cells, metric_text(arena, row, later->items[i]));
     }
-    builder_add(page, "</tr>\n");
+    grid_add(table, &cells);
 }
 
 // What all the rows have in common.
@@ -90,10 +90,10 @@ static const char *caption_of(hx_arena *arena, const hx_table *table, const item
                      unit[0] ? "rate in " : "", unit);
 }
 
-static void add_device_table(builder *page, const hx_case *study, const stored_case *stored,
-                             const item_group *shown)
+static void add_device_table(titled_tables *to, const hx_case *study, const stored_case *stored,
+                             const item_group *shown, const char *label)
 {
-    hx_arena *arena = page->arena;
+    hx_arena *arena = to->arena;
     const stored_row *first = &stored->rows[shown->members[0]];
     const strings varying = telling_columns(arena, stored->table, shown, &stored->parameters, NULL);
     strings fixed = {0};
@@ -110,69 +110,61 @@ static void add_device_table(builder *page, const hx_case *study, const stored_c
     strings_add_all(arena, &heading, &middle);
     strings_add_all(arena, &heading, &later);
 
-    builder_add(page, "<details>");
-    html_element(page, "summary", NULL,
-                 hx_format(arena, "%s on %s (%zu)", stored->name,
-                           device_title(arena, stored->table, first->index), shown->count));
-    html_element(page, "small", NULL,
-                 caption_of(arena, stored->table, shown, stored_label(arena, first, &fixed)));
-    html_table_begin(page, &heading);
+    grid table = {.arena = arena};
+    grid_add(&table, &heading);
     for (size_t i = 0; i < shown->count; i++) {
-        add_result(page, &stored->rows[shown->members[i]], &varying, &later);
+        add_result(&table, &stored->rows[shown->members[i]], &varying, &later);
     }
-    html_table_end(page);
-    builder_add(page, "</details>\n");
+    titled_add(to, (titled_table){
+                       hx_format(arena, "%s-rows.%s", stored->name, label),
+                       hx_format(arena, "%s on %s (%zu)", stored->name,
+                                 device_title(arena, stored->table, first->index), shown->count),
+                       caption_of(arena, stored->table, shown, stored_label(arena, first, &fixed)),
+                       table, true});
 }
 
-static void add_grid(builder *page, const grid *table)
+// Where the rows are too many to list, a line for each point takes a tenth of their bytes.
+static void add_overview(titled_tables *to, const stored_case *stored, const overview *results,
+                         const device_rows *on, const bool lists_rows)
 {
-    if (table->count == 0) {
-        return;
-    }
-    html_table_begin(page, &table->lines[0]);
-    for (const strings *line = table->lines + 1; line < table->lines + table->count; line++) {
-        builder_add(page, "<tr>");
-        for (size_t i = 0; i < line->count; i++) {
-            html_element(page, "td", line->items[i][0] == ' ' ? "below" : NULL, line->items[i]);
-        }
-        builder_add(page, "</tr>\n");
-    }
-    html_table_end(page);
-}
-
-static void add_overview(builder *page, const stored_case *stored, const overview *results,
-                         const char *device)
-{
-    hx_arena *arena = page->arena;
-    html_element(
-        page, "h3", NULL,
-        hx_format(arena, "%s on %s, over %zu points", stored->name, device, results->point_count));
-    html_element(page, "small", NULL,
-                 caption_of(arena, stored->table, &results->rows, results->fixed));
+    hx_arena *arena = to->arena;
+    const char *name = stored->name;
+    const char *device = device_title(arena, stored->table, on->first);
+    const bool many = results->point_count > OVERVIEW_MOST_LINES || !lists_rows;
+    const bool starred = !many && hx_table_rows(hx_table_where(on->rows, "status", "inexact"));
+    const char *note =
+        hx_format(arena, "%s%s", caption_of(arena, stored->table, &results->rows, results->fixed),
+                  starred ? "; * gives invalid results" : "");
     grid table = overview_heading(results);
-    overview_add_distribution(results, &table);
+    if (many) {
+        overview_add_distribution(results, &table);
+    } else {
+        overview_add_points(results, &table);
+        overview_add_means(results, &table);
+    }
     overview_add_metrics(results, &table);
-    add_grid(page, &table);
-    table = overview_extremes(results);
-    add_grid(page, &table);
+    const char *title = hx_format(arena, "%s on %s, over %zu point%s", name, device,
+                                  results->point_count, results->point_count > 1 ? "s" : "");
+    titled_add(to, (titled_table){hx_format(arena, "%s-summary.%s", name, on->label), title, note,
+                                  table, false});
+    if (many) {
+        titled_add(to, (titled_table){hx_format(arena, "%s-extremes.%s", name, on->label),
+                                      hx_format(arena, "%s on %s, at its extremes", name, device),
+                                      "", overview_extremes(results), false});
+    }
+    if (!lists_rows) {
+        table = overview_heading(results);
+        overview_add_points(results, &table);
+        titled_add(to, (titled_table){
+                           hx_format(arena, "%s-rates.%s", name, on->label),
+                           hx_format(arena, "The rates at each point; %s.csv has the rest", name),
+                           note, table, true});
+    }
 }
 
-// A line for each point takes a tenth of the bytes of a line for each row.
-static void add_rates(builder *page, const stored_case *stored, const overview *results)
+static void add_case_tables(titled_tables *to, const hx_case *study, const stored_case *stored)
 {
-    builder_add(page, "<details>");
-    html_element(
-        page, "summary", NULL,
-        hx_format(page->arena, "The rates at each point; %s.csv has the rest", stored->name));
-    grid table = overview_heading(results);
-    overview_add_points(results, &table);
-    add_grid(page, &table);
-    builder_add(page, "</details>\n");
-}
-
-static void add_case_tables(builder *page, const hx_case *study, const stored_case *stored)
-{
-    hx_arena *arena = page->arena;
+    hx_arena *arena = to->arena;
     const grouping devices = group_devices(arena, stored->table);
     bool lists_rows = true;
     for (size_t i = 0; i < devices.count; i++) {
@@ -180,11 +172,8 @@ static void add_case_tables(builder *page, const hx_case *study, const stored_ca
     }
     for (const device_rows *on = rows_by_device(arena, stored->table); on->rows; on++) {
         const overview results = overview_open(arena, study, stored->table, on);
-        if (results.variant_count && (results.point_count > OVERVIEW_MOST_LINES || !lists_rows)) {
-            add_overview(page, stored, &results, device_title(arena, stored->table, on->first));
-            if (!lists_rows) {
-                add_rates(page, stored, &results);
-            }
+        if (results.variant_count) {
+            add_overview(to, stored, &results, on, lists_rows);
         }
     }
     for (size_t device = 0; lists_rows && device < devices.count; device++) {
@@ -197,14 +186,21 @@ static void add_case_tables(builder *page, const hx_case *study, const stored_ca
             }
         }
         if (shown.count) {
-            add_device_table(page, study, stored, &shown);
+            add_device_table(to, study, stored, &shown,
+                             device_label(arena, stored->table, &devices, device));
         }
     }
 }
 
-void page_add_tables(builder *page, const catalog *known, const stored_run *run)
+titled_tables page_tables(hx_arena *arena, const catalog *known, const stored_run *run)
 {
+    titled_tables tables = {.arena = arena};
+    const side_by_side devices = sides_of_run(arena, known, run);
     for (size_t i = 0; i < run->case_count; i++) {
-        add_case_tables(page, catalog_lookup(known, run->cases[i].name), &run->cases[i]);
+        add_case_tables(&tables, catalog_lookup(known, run->cases[i].name), &run->cases[i]);
+        if (devices.side_count > 1) {
+            sides_add_summary(&devices, &devices.cases[i], &tables);
+        }
     }
+    return tables;
 }

@@ -2,6 +2,7 @@
 #include "summary.h"
 
 #include "driver/report/advice/advice.h"
+#include "driver/report/advice/finding.h"
 #include "driver/report/causes.h"
 #include "driver/results/folder.h"
 #include "driver/results/records.h"
@@ -152,5 +153,25 @@ void summary_print(const hx_case *study, const char *folder)
         }
     }
     fflush(stdout);
+    hx_arena_free(arena);
+}
+
+void summary_print_recap(const catalog *chosen, const char *folder)
+{
+    hx_arena *arena = hx_arena_new(NULL);
+    const stored_run run = stored_read_tables(arena, folder);
+    const demands wanted = demands_recorded(arena, run.facts);
+    grid lines = {.arena = arena};
+    for (size_t i = 0; run.case_count > 1 && i < chosen->count; i++) {
+        const stored_case *stored = stored_find(&run, chosen->cases[i]->name);
+        if (stored) {
+            grid_line(&lines, stored->name);
+            grid_cell(&lines, finding_of(arena, chosen->cases[i], &run, stored, &wanted));
+        }
+    }
+    if (lines.count) {
+        puts("\nrecap");
+        grid_print(&lines, SIZE_MAX);
+    }
     hx_arena_free(arena);
 }

@@ -2,8 +2,10 @@
 #ifndef DRIVER_SUMMARY_H
 #define DRIVER_SUMMARY_H
 
-#include <harness/case.h>
+#include "driver/plan/catalog.h"
 
 void summary_print(const hx_case *study, const char *folder);
+// A line with the finding of each of the chosen cases, if the run has several.
+void summary_print_recap(const catalog *chosen, const char *folder);
 
 #endif

@@ -23,6 +23,7 @@ static const trait traits[] = {
     {"preset", "the preset", false},
     {"seed", "the seed", false},
     {"cache", "--cache", false},
+    {"samples", "--samples", false},
     {"max_error?(.*)", "--max-error", false},
     {"reproducible", "--reproducible", false},
     {"plan.save", "--save", false},

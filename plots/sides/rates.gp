@@ -1,0 +1,3 @@
+# Each variant's rate in each run and on each device.
+RATIOS = 0
+load 'sides/marks.gp'
