@@ -38,18 +38,17 @@ static void pack(void *state)
     interp_sampler_pack(&self->sampler);
 }
 
-// NumPy's format 1.0, whose header is padded to end on a multiple of 64 bytes.
 static void write_values(FILE *file, void *state)
 {
     const job *self = state;
-    char header[118];
-    snprintf(header, sizeof header,
-             "{'descr': '%cf4', 'fortran_order': False, 'shape': (%zu,%s), }",
-             __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '<' : '>', self->problem->points.count,
-             self->problem->field.form.channels == 4 ? " 4" : "");
-    fprintf(file, "\x93NUMPY%c%c%c%c%-*s\n", 1, 0, (int)sizeof header, 0, (int)sizeof header - 1,
-            header);
-    fwrite(hx_buffer_fetch(self->launch.values), 1, hx_buffer_bytes(self->launch.values), file);
+    const uint64_t count = self->problem->points.count;
+    const uint64_t channels = self->problem->field.form.channels;
+    hx_npy_write(file, &(hx_npy){.dimensions = channels > 1 ? 2 : 1,
+                                 .shape = {count, channels},
+                                 .count = count * channels,
+                                 .kind = 'f',
+                                 .element_bytes = sizeof(float),
+                                 .data = hx_buffer_fetch(self->launch.values)});
 }
 
 // The points, the values, and the field once, but no more of it than a texel for each point.

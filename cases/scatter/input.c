@@ -44,10 +44,10 @@ static bool recognises(hx_file *file)
 // A single column may be the keys or the values, so it is held to the rules of neither.
 static void inspect_column(hx_arena *arena, hx_file *file)
 {
-    const shared_npy array = shared_npy_read(arena, file);
+    const hx_npy array = hx_npy_read(arena, file);
     scatter_sum total = {0};
     for (uint64_t i = 0; i < array.count; i++) {
-        scatter_sum_add(&total, shared_npy_element(&array, i));
+        scatter_sum_add(&total, hx_npy_element(&array, i));
     }
     printf("n=%" PRIu64 "\ntotal=%s\n", array.count,
            hx_text_from_number(scatter_sum_value(total)).text);

@@ -1,1 +1,1 @@
-case_sources += files('exact.c', 'cells.c', 'heading.c', 'keys.c', 'npy.c', 'rows.c')
+case_sources += files('exact.c', 'cells.c', 'heading.c', 'keys.c', 'rows.c')

@@ -6,6 +6,7 @@
 #include "harness/file.h"
 #include "harness/launch.h"
 #include "harness/module.h"
+#include "harness/npy.h"
 #include "harness/table.h"
 #include "harness/trial.h"
 #include "harness/user.h"

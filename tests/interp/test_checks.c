@@ -164,7 +164,7 @@ static void the_values_are_saved(void **state)
         const char *name =
             strstr(hx_table_text(test_table(&run, "interp.csv"), row, "detail"), "outputs/");
         assert_non_null(name);
-        const shared_npy saved = shared_npy_read(
+        const hx_npy saved = hx_npy_read(
             test_arena(),
             hx_file_open(test_arena(), hx_format(test_arena(), "%s/%s", run.dir, name)));
         const size_t channels = row == 0 ? 1 : 4;
@@ -172,7 +172,7 @@ static void the_values_are_saved(void **state)
         assert_int_equal(saved.shape[0], 37);
         assert_int_equal(saved.count, 37 * channels);
         for (size_t i = 0; i < saved.count; i++) {
-            assert_true(shared_npy_element(&saved, i) == (i % channels == channels - 1 ? 2.5 : 0));
+            assert_true(hx_npy_element(&saved, i) == (i % channels == channels - 1 ? 2.5 : 0));
         }
     }
 }

@@ -5,9 +5,9 @@
 
 #include <string.h>
 
-static shared_npy read_path(const char *path)
+static hx_npy read_path(const char *path)
 {
-    return shared_npy_read(test_arena(), hx_file_open(test_arena(), path));
+    return hx_npy_read(test_arena(), hx_file_open(test_arena(), path));
 }
 
 static void read_and_discard(void *path)
@@ -46,10 +46,10 @@ static void reads_every_element_type(void **state)
     };
     for (unsigned i = 0; i < HX_COUNT(samples); i++) {
         const char *type = samples[i].type;
-        const shared_npy array =
+        const hx_npy array =
             read_path(test_npy("type.npy", 1 + i % 3, test_npy_dictionary(type, "(1,)"),
                                samples[i].bytes, (size_t)(type[2] - '0')));
-        assert_true(shared_npy_element(&array, 0) == samples[i].value);
+        assert_true(hx_npy_element(&array, 0) == samples[i].value);
     }
 }
 
@@ -60,12 +60,12 @@ static void fortran_order_reads_as_c_order(void **state)
     for (unsigned i = 0; i < 24; i++) {
         stored[i / 12 + 2 * (i / 4 % 3) + 6 * (i % 4)] = (unsigned char)i;
     }
-    const shared_npy array = read_path(
+    const hx_npy array = read_path(
         test_npy("order.npy", 1, "{\"shape\":(2L,3L,4L),\"fortran_order\":True,\"descr\":\"|u1\"}",
                  stored, sizeof stored));
     assert_true(shared_npy_is_grid(&array));
     for (unsigned i = 0; i < 24; i++) {
-        assert_true(shared_npy_element(&array, i) == i);
+        assert_true(hx_npy_element(&array, i) == i);
     }
 }
 
@@ -78,13 +78,13 @@ static void peeking_gives_the_shape_and_consumes_nothing(void **state)
     hx_file *file = hx_file_open(
         test_arena(),
         test_npy("peek.npy", 2, test_npy_dictionary("|u1", "(100000, 2)"), stored, 2 * rows));
-    shared_npy array;
-    assert_true(shared_npy_peek(file, &array));
+    hx_npy array;
+    assert_true(hx_npy_peek(file, &array));
     assert_int_equal(array.shape[0], rows);
     assert_false(shared_npy_is_grid(&array));
-    array = shared_npy_read(test_arena(), file);
-    assert_true(shared_npy_element(&array, 2 * rows - 1) == 9);
-    assert_false(shared_npy_peek(hx_file_open(test_arena(), test_file("a.csv", "1,2\n")), &array));
+    array = hx_npy_read(test_arena(), file);
+    assert_true(hx_npy_element(&array, 2 * rows - 1) == 9);
+    assert_false(hx_npy_peek(hx_file_open(test_arena(), test_file("a.csv", "1,2\n")), &array));
 }
 
 static void refuses_with_the_cause(void **state)

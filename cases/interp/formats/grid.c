@@ -36,8 +36,8 @@ static bool matches(const char *glob, const char *text)
 
 static const format *find_format(hx_file *file)
 {
-    shared_npy array;
-    if (shared_npy_peek(file, &array)) {
+    hx_npy array;
+    if (hx_npy_peek(file, &array)) {
         return shared_npy_is_grid(&array) ? &npy_format : NULL;
     }
     size_t bytes = 0;
@@ -57,13 +57,13 @@ static const format *find_format(hx_file *file)
 bool interp_grid_recognises(hx_file *file)
 {
     const format *found = find_format(file);
-    shared_npy array;
-    if (found == &npy_format && shared_npy_peek(file, &array)) {
+    hx_npy array;
+    if (found == &npy_format && hx_npy_peek(file, &array)) {
         // Nothing in the file tells a field from a trajectory or a table.
         hx_file_note(file,
                      "an array of the shape %s, taken for a field of interp: samples on a regular "
                      "grid, not positions",
-                     shared_npy_shape(hx_file_arena(file), &array));
+                     hx_npy_shape(hx_file_arena(file), &array));
     }
     return found != NULL;
 }

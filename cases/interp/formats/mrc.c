@@ -39,9 +39,9 @@ typedef struct header {
 
 static double word(const header *top, const char kind, const int place)
 {
-    const shared_npy words = {
+    const hx_npy words = {
         .kind = kind, .element_bytes = 4, .swapped = top->swapped, .data = top->bytes};
-    return shared_npy_element(&words, (uint64_t)place);
+    return hx_npy_element(&words, (uint64_t)place);
 }
 
 static int32_t integer(const header *top, const int place)
@@ -96,7 +96,7 @@ static void read_header(hx_file *file, header *top)
     }
 }
 
-static shared_npy element_type(const hx_file *file, const header *top)
+static hx_npy element_type(const hx_file *file, const header *top)
 {
     static const struct {
         int32_t mode;
@@ -105,7 +105,7 @@ static shared_npy element_type(const hx_file *file, const header *top)
     } modes[] = {{0, 'i', 1}, {1, 'i', 2}, {2, 'f', 4}, {6, 'u', 2}, {12, 'f', 2}};
     for (size_t i = 0; i < HX_COUNT(modes); i++) {
         if (modes[i].mode == integer(top, WORD_MODE)) {
-            return (shared_npy){
+            return (hx_npy){
                 .kind = modes[i].kind, .element_bytes = modes[i].bytes, .swapped = top->swapped};
         }
     }
@@ -174,12 +174,12 @@ static void take_geometry(const hx_file *file, const header *top, interp_grid *g
 }
 
 static const double *in_xyz_order(hx_arena *arena, const hx_file *file, const header *top,
-                                  const interp_grid *grid, const shared_npy *stored)
+                                  const interp_grid *grid, const hx_npy *stored)
 {
     double *samples = hx_alloc(arena, stored->count, sizeof *samples);
     uint32_t at[3] = {0};
     for (uint64_t k = 0; k < stored->count; k++) {
-        const double value = shared_npy_element(stored, k);
+        const double value = hx_npy_element(stored, k);
         if (!isfinite(value)) {
             hx_file_reject(file, "value %" PRIu64 " is not a finite number", k + 1);
         }
@@ -195,13 +195,13 @@ void interp_read_mrc(hx_arena *arena, hx_file *file, const uint32_t dataset, int
 {
     header top = {0};
     read_header(file, &top);
-    shared_npy stored = element_type(file, &top);
+    hx_npy stored = element_type(file, &top);
     take_sizes(file, &top, grid);
     take_geometry(file, &top, grid);
     stored.count = interp_grid_count(grid->size);
     for (uint32_t each = 0; each < grid->datasets; each++) {
         hx_arena *scratch = hx_arena_new(arena);
-        shared_npy_read_elements(scratch, file, &stored);
+        hx_npy_read_elements(scratch, file, &stored);
         if (each == dataset) {
             grid->samples = in_xyz_order(arena, file, &top, grid, &stored);
         }

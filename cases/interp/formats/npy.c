@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-static void take_shape(const hx_file *file, const shared_npy *array, interp_grid *grid)
+static void take_shape(const hx_file *file, const hx_npy *array, interp_grid *grid)
 {
     uint32_t shape[4];
     for (uint32_t axis = 0; axis < 4; axis++) {
@@ -29,19 +29,19 @@ static void take_shape(const hx_file *file, const shared_npy *array, interp_grid
 
 void interp_read_npy(hx_arena *arena, hx_file *file, uint32_t dataset, interp_grid *grid)
 {
-    shared_npy array;
-    shared_npy_peek(file, &array);
+    hx_npy array;
+    hx_npy_peek(file, &array);
     take_shape(file, &array, grid);
     if (dataset >= grid->datasets) {
         return;
     }
     hx_arena *scratch = hx_arena_new(arena);
-    array = shared_npy_read(scratch, file);
+    array = hx_npy_read(scratch, file);
     const size_t count = interp_grid_count(grid->size) * grid->components;
     double *values = hx_alloc(scratch, count, sizeof *values);
     for (size_t i = 0; i < count; i++) {
         const size_t element = i * grid->datasets + dataset;
-        values[i] = shared_npy_element(&array, element);
+        values[i] = hx_npy_element(&array, element);
         if (!isfinite(values[i])) {
             hx_file_reject(file, "element %zu, in C order, is not a finite number", element);
         }

@@ -10,40 +10,39 @@
 // A column of an npy array.
 typedef struct column {
     const hx_file *file;
-    shared_npy array;
+    hx_npy array;
     uint64_t index;
 } column;
 
-static uint64_t width_of(const shared_npy *array)
+static uint64_t width_of(const hx_npy *array)
 {
     return array->dimensions == 2 ? array->shape[1] : 1;
 }
 
 bool scatter_is_single_column(hx_file *file)
 {
-    shared_npy array;
-    return shared_npy_peek(file, &array) && width_of(&array) == 1 &&
+    hx_npy array;
+    return hx_npy_peek(file, &array) && width_of(&array) == 1 &&
            (array.dimensions == 1 || array.dimensions == 2);
 }
 
 static column read_column(hx_arena *arena, hx_file *file)
 {
-    shared_npy header;
-    if (shared_npy_peek(file, &header)) {
+    hx_npy header;
+    if (hx_npy_peek(file, &header)) {
         if (header.dimensions < 1 || header.dimensions > 2 || width_of(&header) > 2) {
             hx_file_reject(file,
                            "the shape must be (n, 2) for keys and values, or (n,) for either");
         }
         scatter_check_count(file, header.shape[0]);
     }
-    return (column){.file = file, .array = shared_npy_read(arena, file)};
+    return (column){.file = file, .array = hx_npy_read(arena, file)};
 }
 
 static double read_cell(const scatter_list *list, const column *from, uint64_t row,
                         const char *what, const char *(*fault_of)(const scatter_list *, double))
 {
-    const double cell =
-        shared_npy_element(&from->array, row * width_of(&from->array) + from->index);
+    const double cell = hx_npy_element(&from->array, row * width_of(&from->array) + from->index);
     const char *fault = fault_of(list, cell);
     if (fault) {
         hx_file_reject(from->file, "the %s %.17g at index %" PRIu64 " %s", what, cell, row, fault);
@@ -94,8 +93,8 @@ static bool is_npz(const hx_file *file)
 
 bool scatter_is_numpy(hx_file *file)
 {
-    shared_npy header;
-    return is_npz(file) || shared_npy_peek(file, &header) || hx_file_has_extension(file, ".npy") ||
+    hx_npy header;
+    return is_npz(file) || hx_npy_peek(file, &header) || hx_file_has_extension(file, ".npy") ||
            hx_file_has_extension(file, ".npz");
 }
 
@@ -106,21 +105,20 @@ static size_t array_named(const hx_file *archive, const char *pattern)
             return i;
         }
     }
-    return SHARED_NPZ_NONE;
+    return HX_NPZ_NONE;
 }
 
 // Members of an npz file. They are the same one for an array of pairs.
 typedef struct choice {
-    size_t keys; // SHARED_NPZ_NONE if there is no choice
+    size_t keys; // HX_NPZ_NONE if there is no choice
     size_t values;
     bool named;
 } choice;
 
 static bool holds_floats(hx_arena *arena, const hx_file *archive, const size_t index)
 {
-    shared_npy header;
-    return shared_npy_peek(hx_file_open_member(arena, archive, index), &header) &&
-           header.kind == 'f';
+    hx_npy header;
+    return hx_npy_peek(hx_file_open_member(arena, archive, index), &header) && header.kind == 'f';
 }
 
 // Of two arrays, one name settles both. Without one, integers beside floats are the keys, and else
@@ -129,16 +127,16 @@ static choice choose_arrays(hx_arena *arena, const hx_file *archive)
 {
     const size_t keys = array_named(archive, "@(" SCATTER_KEY_NAMES ")npy");
     const size_t values = array_named(archive, "@(" SCATTER_VALUE_NAMES ")npy");
-    if (keys != SHARED_NPZ_NONE && values != SHARED_NPZ_NONE) {
+    if (keys != HX_NPZ_NONE && values != HX_NPZ_NONE) {
         return (choice){keys, values, true};
     }
     if (hx_file_members(archive) != 2) {
-        return (choice){.keys = hx_file_members(archive) == 1 ? 0 : SHARED_NPZ_NONE};
+        return (choice){.keys = hx_file_members(archive) == 1 ? 0 : HX_NPZ_NONE};
     }
-    const bool named = keys != SHARED_NPZ_NONE || values != SHARED_NPZ_NONE;
+    const bool named = keys != HX_NPZ_NONE || values != HX_NPZ_NONE;
     const size_t likely = array_named(archive, "@(" SCATTER_LIKELY_KEY_NAMES ")npy");
     bool swapped = named ? keys == 1 || values == 0 : likely == 1;
-    if (!named && likely == SHARED_NPZ_NONE) {
+    if (!named && likely == HX_NPZ_NONE) {
         swapped = holds_floats(arena, archive, 0) && !holds_floats(arena, archive, 1);
     }
     return (choice){swapped, !swapped, named};
@@ -160,7 +158,7 @@ void scatter_read_numpy(scatter_list *list, hx_file *file, hx_file *value_file)
     }
     hx_arena *scratch = hx_arena_new(list->arena);
     const choice chosen = choose_arrays(scratch, file);
-    if (chosen.keys == SHARED_NPZ_NONE) {
+    if (chosen.keys == HX_NPZ_NONE) {
         hx_file_reject(file, "%s", no_choice(scratch, file));
     }
     hx_file *keys = hx_file_open_member(scratch, file, chosen.keys);
@@ -175,7 +173,7 @@ void scatter_read_numpy(scatter_list *list, hx_file *file, hx_file *value_file)
 static bool recognises_npz(hx_arena *arena, hx_file *file)
 {
     const choice chosen = choose_arrays(arena, file);
-    if (chosen.keys == SHARED_NPZ_NONE) {
+    if (chosen.keys == HX_NPZ_NONE) {
         hx_file_note(file, "%s", no_choice(arena, file));
         return false;
     }
@@ -184,11 +182,11 @@ static bool recognises_npz(hx_arena *arena, hx_file *file)
     }
     const bool two = chosen.keys != chosen.values;
     for (size_t i = 0; i < hx_file_members(file); i++) {
-        shared_npy header = {0};
-        shared_npy_peek(hx_file_open_member(arena, file, i), &header);
+        hx_npy header = {0};
+        hx_npy_peek(hx_file_open_member(arena, file, i), &header);
         if (header.dimensions < 1 || header.dimensions > 2 || width_of(&header) != (two ? 1 : 2)) {
             hx_file_note(file, "%.60s has the shape %s, so it is not keys or values",
-                         hx_file_member_path(file, i), shared_npy_shape(arena, &header));
+                         hx_file_member_path(file, i), hx_npy_shape(arena, &header));
             return false;
         }
     }
@@ -199,11 +197,11 @@ static bool recognises_npz(hx_arena *arena, hx_file *file)
 
 bool scatter_npy_recognises(hx_file *file)
 {
-    shared_npy header;
+    hx_npy header;
     if (is_npz(file)) {
         return recognises_npz(hx_file_arena(file), file);
     }
-    if (!shared_npy_peek(file, &header)) {
+    if (!hx_npy_peek(file, &header)) {
         return true; // by its name, and the reader says what is wrong
     }
     if (header.dimensions == 2 && width_of(&header) == 2) {

@@ -9,7 +9,7 @@
 
 typedef struct member {
     hx_file *file;
-    shared_npy array;
+    hx_npy array;
 } member;
 
 typedef struct reader {
@@ -20,8 +20,8 @@ typedef struct reader {
 
 static hx_file *open_array(const reader *in, const char *name)
 {
-    const size_t index = shared_npz_find(in->into->file, name);
-    if (index == SHARED_NPZ_NONE) {
+    const size_t index = hx_npz_find(in->into->file, name);
+    if (index == HX_NPZ_NONE) {
         hx_file_reject(
             in->into->file,
             "there is no array '%s'; a matrix must be as scipy.sparse.save_npz writes it", name);
@@ -32,18 +32,18 @@ static hx_file *open_array(const reader *in, const char *name)
 static member read_array(const reader *in, const char *name, const uint32_t dimensions)
 {
     hx_file *file = open_array(in, name);
-    shared_npy header;
-    if (shared_npy_peek(file, &header)) {
+    hx_npy header;
+    if (hx_npy_peek(file, &header)) {
         if (header.dimensions != dimensions) {
             hx_file_reject(file, "the shape is %s, but must have %u dimensions",
-                           shared_npy_shape(in->arena, &header), dimensions);
+                           hx_npy_shape(in->arena, &header), dimensions);
         }
         if (header.count > (uint64_t)SPGEMM_MAX_INDEX * dimensions + 1) {
             hx_file_reject(file, "the array exceeds the limit of %u (2^31 - 1) entries",
                            SPGEMM_MAX_INDEX);
         }
     }
-    return (member){file, shared_npy_read(in->arena, file)};
+    return (member){file, hx_npy_read(in->arena, file)};
 }
 
 static void require_count(const member *array, const uint64_t count)
@@ -57,7 +57,7 @@ static void require_count(const member *array, const uint64_t count)
 static int64_t integer_at(const member *array, const uint64_t index, const int64_t min,
                           const int64_t max)
 {
-    const double value = shared_npy_element(&array->array, index);
+    const double value = hx_npy_element(&array->array, index);
     if (!(value >= (double)min && value <= (double)max) || value != floor(value)) {
         hx_file_reject(array->file,
                        "element %" PRIu64 " is %s, but must be a whole number from %" PRId64
@@ -75,7 +75,7 @@ static uint32_t index_at(const member *array, const uint64_t index, const uint32
 static void add(const reader *in, const uint32_t row, const uint32_t col, const uint64_t element)
 {
     in->into->stored++;
-    spgemm_file_add(in->into, row, col, shared_npy_element(&in->data.array, element));
+    spgemm_file_add(in->into, row, col, hx_npy_element(&in->data.array, element));
 }
 
 // CSR and CSC have blocks of 1 x 1.
@@ -129,7 +129,7 @@ static void read_bsr(const reader *in)
 static void read_coo(const reader *in)
 {
     const uint64_t count = in->data.array.count;
-    const bool joined = shared_npz_find(in->into->file, "coords") != SHARED_NPZ_NONE;
+    const bool joined = hx_npz_find(in->into->file, "coords") != HX_NPZ_NONE;
     const member rows = joined ? read_array(in, "coords", 2) : read_array(in, "row", 1);
     const member cols = joined ? rows : read_array(in, "col", 1);
     require_count(&rows, joined ? 2 * count : count);
@@ -153,7 +153,7 @@ static void read_dia(const reader *in)
         for (uint32_t col = 0; col < list->cols && col < shape[1]; col++) {
             const int64_t row = col - offset;
             const uint64_t element = d * shape[1] + col;
-            if (row >= 0 && row < list->rows && shared_npy_element(&in->data.array, element) != 0) {
+            if (row >= 0 && row < list->rows && hx_npy_element(&in->data.array, element) != 0) {
                 add(in, (uint32_t)row, col, element);
             }
         }
@@ -176,7 +176,7 @@ static void read_shape(const reader *in)
         hx_file_reject(shape.file, "a matrix has 2 dimensions, not %" PRIu64, shape.array.count);
     }
     for (uint64_t axis = 0; axis < 2; axis++) {
-        if (shared_npy_element(&shape.array, axis) > SPGEMM_MAX_INDEX) {
+        if (hx_npy_element(&shape.array, axis) > SPGEMM_MAX_INDEX) {
             hx_file_reject(shape.file, "a dimension exceeds the limit of %u (2^31 - 1)",
                            SPGEMM_MAX_INDEX);
         }
@@ -188,7 +188,7 @@ static void read_shape(const reader *in)
 void spgemm_npz_read(matrix_file *into)
 {
     reader in = {.into = into, .arena = hx_arena_new(into->list.arena)};
-    const char *name = shared_npy_read_word(in.arena, open_array(&in, "format"));
+    const char *name = hx_npy_read_word(in.arena, open_array(&in, "format"));
     for (size_t i = 0; i < HX_COUNT(layouts); i++) {
         if (strcmp(name, layouts[i].name) == 0) {
             read_shape(&in);
@@ -205,6 +205,5 @@ void spgemm_npz_read(matrix_file *into)
 
 bool spgemm_npz_recognises(hx_file *file)
 {
-    return shared_npz_find(file, "format") != SHARED_NPZ_NONE &&
-           shared_npz_find(file, "shape") != SHARED_NPZ_NONE;
+    return hx_npz_find(file, "format") != HX_NPZ_NONE && hx_npz_find(file, "shape") != HX_NPZ_NONE;
 }

@@ -1,5 +1,5 @@
 // The npy format, versions 1 to 3: a magic string, a Python dictionary, and the elements.
-#include "npy.h"
+#include <harness/npy.h>
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -67,7 +67,7 @@ static bool is_supported(char kind, const char *size)
     return kind != '\0' && strchr("fiub", kind) && strlen(size) == 1 && strchr(sizes, size[0]);
 }
 
-static void take_word_type(const parser *p, const char *type, shared_npy *array)
+static void take_word_type(const parser *p, const char *type, hx_npy *array)
 {
     int64_t letters = 0;
     if ((type[0] != 'S' && type[0] != 'U') || hx_text_integer(type + 1, &letters) != HX_PARSED ||
@@ -77,7 +77,7 @@ static void take_word_type(const parser *p, const char *type, shared_npy *array)
     array->element_bytes = (uint32_t)letters * (type[0] == 'U' ? 4 : 1);
 }
 
-static void parse_type(parser *p, shared_npy *array)
+static void parse_type(parser *p, hx_npy *array)
 {
     if (next(p) == '[') {
         hx_file_reject(p->file, "the array is structured; save a plain array of numbers");
@@ -103,9 +103,9 @@ static void parse_type(parser *p, shared_npy *array)
 
 static void check_count(const parser *p, double count)
 {
-    if (count > (double)SHARED_NPY_MAX_ELEMENTS) {
+    if (count > (double)HX_NPY_MAX_ELEMENTS) {
         hx_file_reject(p->file, "the shape is past the limit of %" PRIu64 " elements",
-                       SHARED_NPY_MAX_ELEMENTS);
+                       HX_NPY_MAX_ELEMENTS);
     }
 }
 
@@ -123,14 +123,14 @@ static uint64_t parse_extent(parser *p)
     return extent;
 }
 
-static void parse_shape(parser *p, shared_npy *array)
+static void parse_shape(parser *p, hx_npy *array)
 {
     array->dimensions = 0;
     array->count = 1;
     expect(p, "(");
     while (next(p) != ')') {
-        if (array->dimensions == SHARED_NPY_MAX_DIMENSIONS) {
-            hx_file_reject(p->file, "the array has over %u dimensions", SHARED_NPY_MAX_DIMENSIONS);
+        if (array->dimensions == HX_NPY_MAX_DIMENSIONS) {
+            hx_file_reject(p->file, "the array has over %u dimensions", HX_NPY_MAX_DIMENSIONS);
         }
         const uint64_t extent = parse_extent(p);
         check_count(p, (double)array->count * (double)extent);
@@ -143,7 +143,7 @@ static void parse_shape(parser *p, shared_npy *array)
     expect(p, ")");
 }
 
-static void parse_order(parser *p, shared_npy *array)
+static void parse_order(parser *p, hx_npy *array)
 {
     array->fortran_order = take(p, "True");
     if (!array->fortran_order) {
@@ -153,7 +153,7 @@ static void parse_order(parser *p, shared_npy *array)
 
 static const struct {
     const char *key;
-    void (*parse)(parser *p, shared_npy *array);
+    void (*parse)(parser *p, hx_npy *array);
 } entries[] = {{"descr", parse_type}, {"fortran_order", parse_order}, {"shape", parse_shape}};
 
 static size_t parse_key(parser *p)
@@ -169,7 +169,7 @@ static size_t parse_key(parser *p)
     hx_file_reject(p->file, "the npy header has the unknown key '%s'", key);
 }
 
-static void parse_dictionary(parser *p, shared_npy *array)
+static void parse_dictionary(parser *p, hx_npy *array)
 {
     bool seen[HX_COUNT(entries)] = {false};
     expect(p, "{");
@@ -198,7 +198,7 @@ static uint64_t load(const unsigned char *bytes, size_t count, bool little_endia
     return word;
 }
 
-static bool peek(hx_file *file, shared_npy *array, bool word)
+static bool peek(hx_file *file, hx_npy *array, bool word)
 {
     size_t available = 0;
     const char *text = hx_file_peek(file, &available);
@@ -214,7 +214,7 @@ static bool peek(hx_file *file, shared_npy *array, bool word)
     if (version[0] < 1 || version[0] > 3) {
         hx_file_reject(file, "npy version %u.%u is unknown", version[0], version[1]);
     }
-    *array = (shared_npy){.header_bytes = start + load(version + 2, length_bytes, true)};
+    *array = (hx_npy){.header_bytes = start + load(version + 2, length_bytes, true)};
     if (array->header_bytes > MAX_HEADER_BYTES) {
         hx_file_reject(file, "the npy header is past the limit of %zu bytes", MAX_HEADER_BYTES);
     }
@@ -224,7 +224,7 @@ static bool peek(hx_file *file, shared_npy *array, bool word)
     return true;
 }
 
-bool shared_npy_peek(hx_file *file, shared_npy *array)
+bool hx_npy_peek(hx_file *file, hx_npy *array)
 {
     return peek(file, array, false);
 }
@@ -247,14 +247,14 @@ static unsigned char *read_part(hx_arena *arena, hx_file *file, size_t bytes, co
     return block;
 }
 
-static shared_npy read_array(hx_arena *arena, hx_file *file, bool word)
+static hx_npy read_array(hx_arena *arena, hx_file *file, bool word)
 {
-    shared_npy array;
+    hx_npy array;
     if (!peek(file, &array, word)) {
         hx_file_reject(file, "not an npy file: it does not start with NumPy's magic string");
     }
     read_part(arena, file, array.header_bytes, "header");
-    shared_npy_read_elements(arena, file, &array);
+    hx_npy_read_elements(arena, file, &array);
     unsigned char extra = 0;
     if (hx_file_read(file, &extra, 1) != 0) {
         hx_file_reject(file, "there are bytes after the array; save one array to a file");
@@ -262,19 +262,19 @@ static shared_npy read_array(hx_arena *arena, hx_file *file, bool word)
     return array;
 }
 
-shared_npy shared_npy_read(hx_arena *arena, hx_file *file)
+hx_npy hx_npy_read(hx_arena *arena, hx_file *file)
 {
     return read_array(arena, file, false);
 }
 
-void shared_npy_read_elements(hx_arena *arena, hx_file *file, shared_npy *array)
+void hx_npy_read_elements(hx_arena *arena, hx_file *file, hx_npy *array)
 {
     array->data = read_part(arena, file, array->count * array->element_bytes, "elements");
 }
 
-const char *shared_npy_read_word(hx_arena *arena, hx_file *file)
+const char *hx_npy_read_word(hx_arena *arena, hx_file *file)
 {
-    const shared_npy array = read_array(arena, file, true);
+    const hx_npy array = read_array(arena, file, true);
     char *word = hx_alloc(arena, (size_t)array.element_bytes + 1, 1);
     for (size_t i = 0, length = 0; array.data && i < array.element_bytes; i++) {
         if (isprint(array.data[i])) { // leaves out the zeros of UTF-32, in either byte order
@@ -284,7 +284,7 @@ const char *shared_npy_read_word(hx_arena *arena, hx_file *file)
     return word;
 }
 
-size_t shared_npz_find(const hx_file *archive, const char *name)
+size_t hx_npz_find(const hx_file *archive, const char *name)
 {
     size_t index = 0;
     for (; index < hx_file_members(archive); index++) {
@@ -294,10 +294,10 @@ size_t shared_npz_find(const hx_file *archive, const char *name)
             return index;
         }
     }
-    return SHARED_NPZ_NONE;
+    return HX_NPZ_NONE;
 }
 
-const char *shared_npy_shape(hx_arena *arena, const shared_npy *array)
+const char *hx_npy_shape(hx_arena *arena, const hx_npy *array)
 {
     const char *text = "";
     for (uint32_t axis = 0; axis < array->dimensions; axis++) {
@@ -335,7 +335,7 @@ static double from_float(uint64_t bits, uint32_t bytes)
     return from_half(bits);
 }
 
-static uint64_t fortran_position(const shared_npy *array, uint64_t index)
+static uint64_t fortran_position(const hx_npy *array, uint64_t index)
 {
     uint64_t position = 0;
     for (uint32_t axis = array->dimensions; axis-- > 0;) {
@@ -345,7 +345,7 @@ static uint64_t fortran_position(const shared_npy *array, uint64_t index)
     return position;
 }
 
-double shared_npy_element(const shared_npy *array, uint64_t index)
+double hx_npy_element(const hx_npy *array, uint64_t index)
 {
     const uint32_t bytes = array->element_bytes;
     const uint64_t position = array->fortran_order ? fortran_position(array, index) : index;
@@ -358,8 +358,29 @@ double shared_npy_element(const shared_npy *array, uint64_t index)
     return array->kind == 'i' && (bits & sign) ? -(double)(sign - (bits ^ sign)) : (double)bits;
 }
 
-bool shared_npy_is_grid(const shared_npy *array)
+void hx_npy_copy(const hx_npy *array, void *to)
 {
-    return array->dimensions == 3 || array->dimensions == 4 ||
-           (array->dimensions == 2 && array->shape[1] > 2);
+    const size_t bytes = array->element_bytes;
+    unsigned char *next = to;
+    for (uint64_t index = 0; index < array->count; index++) {
+        const uint64_t position = array->fortran_order ? fortran_position(array, index) : index;
+        for (size_t i = 0; i < bytes; i++) {
+            *next++ = array->data[position * bytes + (array->swapped ? bytes - 1 - i : i)];
+        }
+    }
+}
+
+void hx_npy_write(FILE *file, const hx_npy *array)
+{
+    hx_arena *arena = hx_arena_new(NULL);
+    const char *header =
+        hx_format(arena, "{'descr': '%c%c%u', 'fortran_order': False, 'shape': %s, }",
+                  HOST_IS_LITTLE_ENDIAN ? '<' : '>', array->kind, array->element_bytes,
+                  hx_npy_shape(arena, array));
+    // The elements start at a multiple of 64 bytes.
+    const int start = MAGIC_BYTES + 4;
+    const int length = (start + (int)strlen(header) + 64) / 64 * 64 - start;
+    fprintf(file, MAGIC "%c%c%c%c%-*s\n", 1, 0, length & 0xff, length >> 8, length - 1, header);
+    fwrite(array->data, array->element_bytes, array->count, file);
+    hx_arena_free(arena);
 }
