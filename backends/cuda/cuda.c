@@ -210,9 +210,14 @@ static void *kernel_find(backend_context *cu, void *program, const char *name,
     return function;
 }
 
-static void launch(backend_context *cu, void *kernel, const hx_shape shape, const hx_arg *args,
+static void launch(backend_context *cu, void *kernel, const hx_grid *grid, const hx_arg *args,
                    const size_t count)
 {
+    const uint64_t *groups = grid->groups;
+    const uint32_t *size = grid->group_size;
+    if (groups[1] > UINT16_MAX || groups[2] > UINT16_MAX || size[2] > 64) {
+        hx_skip("CUDA has at most 65535 groups along y and z, and groups at most 64 deep");
+    }
     uint64_t values[BACKEND_MAX_ARGS][2];
     void *pointers[BACKEND_MAX_ARGS];
     size_t local_bytes = 0;
@@ -221,15 +226,16 @@ static void launch(backend_context *cu, void *kernel, const hx_shape shape, cons
         memcpy(values[i], args[i].value, sizeof values[i]);
         if (args[i].kind == HX_ARG_BUFFER) {
             values[i][0] = address(args[i].object, 0);
-        } else if (args[i].kind == HX_ARG_TEXTURE) {
+        } else if (args[i].object) {
             values[i][0] = ((const texture *)args[i].object)->object;
         } else if (args[i].kind == HX_ARG_LOCAL) {
             values[i][0] = local_bytes;
             local_bytes += args[i].bytes;
         }
     }
-    CALL(cuLaunchKernel, kernel, (unsigned)shape.groups, 1, 1, shape.group_size, 1, 1,
-         (unsigned)local_bytes, cuda_lane_stream(cu, shape.lane), pointers, NULL);
+    CALL(cuLaunchKernel, kernel, (unsigned)groups[0], (unsigned)groups[1], (unsigned)groups[2],
+         size[0], size[1], size[2], (unsigned)local_bytes, cuda_lane_stream(cu, grid->lane),
+         pointers, NULL);
 }
 
 // Streams need no events to be timed.

@@ -89,7 +89,7 @@ typedef struct backend_table {
     void *(*kernel_find)(backend_context *context, void *program, const char *name,
                          uint32_t *max_group_size);
     // Here an argument's `object` is the backend's own view or texture.
-    void (*launch)(backend_context *context, void *kernel, hx_shape shape, const hx_arg *args,
+    void (*launch)(backend_context *context, void *kernel, const hx_grid *grid, const hx_arg *args,
                    size_t count);
 } backend_table;
 

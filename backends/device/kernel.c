@@ -120,6 +120,16 @@ hx_arg hx_arg_texture(const hx_texture *texture)
     return (hx_arg){.kind = HX_ARG_TEXTURE, .object = texture};
 }
 
+hx_arg hx_arg_image(const hx_texture *texture)
+{
+    return (hx_arg){.kind = HX_ARG_IMAGE, .object = texture};
+}
+
+hx_arg hx_arg_sampler(const hx_texture *texture)
+{
+    return (hx_arg){.kind = HX_ARG_SAMPLER, .object = texture};
+}
+
 hx_arg hx_arg_local(const size_t bytes)
 {
     // Whole 16-byte units keep the next block aligned, and OpenCL refuses an empty one.
@@ -171,15 +181,40 @@ hx_shape hx_shape_cover(const uint64_t items, const uint32_t group_size)
     return hx_shape_groups((items + group_size - 1) / group_size, group_size);
 }
 
-static void check_shape(const hx_kernel *kernel, const hx_shape shape)
+hx_grid hx_grid_cover(const uint32_t dimensions, const uint64_t *items, const uint32_t *group_size)
 {
-    if (shape.group_size == 0 || shape.groups > INT32_MAX || shape.lane >= HX_LANES) {
-        hx_fail("%s: %" PRIu64 " groups of %u on lane %u is no valid launch", kernel->name,
-                shape.groups, shape.group_size, shape.lane);
+    hx_grid grid = {dimensions, {1, 1, 1}, {1, 1, 1}, 0};
+    for (uint32_t axis = 0; axis < dimensions && axis < HX_COUNT(grid.groups); axis++) {
+        const uint32_t size = grid.group_size[axis] = group_size[axis];
+        grid.groups[axis] = size ? (items[axis] + size - 1) / size : 0;
     }
-    if (shape.group_size > kernel->device->info.max_group_size) {
-        hx_skip("%s needs groups of %u work items; the device's limit is %u", kernel->name,
-                shape.group_size, kernel->device->info.max_group_size);
+    return grid;
+}
+
+hx_grid hx_grid_from_shape(const hx_shape shape)
+{
+    return (hx_grid){1, {shape.groups, 1, 1}, {shape.group_size, 1, 1}, shape.lane};
+}
+
+static void check_grid(const hx_kernel *kernel, const hx_grid *grid)
+{
+    if (grid->dimensions < 1 || grid->dimensions > HX_COUNT(grid->groups)) {
+        hx_fail("%s: a launch has 1 to 3 dimensions, not %u", kernel->name, grid->dimensions);
+    }
+    double group_items = 1;
+    for (uint32_t axis = 0; axis < HX_COUNT(grid->groups); axis++) {
+        const uint64_t groups = grid->groups[axis];
+        const uint32_t size = grid->group_size[axis];
+        if (size == 0 || groups > INT32_MAX || grid->lane >= HX_LANES ||
+            (axis >= grid->dimensions && (groups != 1 || size != 1))) {
+            hx_fail("%s: %" PRIu64 " groups of %u on lane %u is no valid launch along %c",
+                    kernel->name, groups, size, grid->lane, "xyz"[axis]);
+        }
+        group_items *= size;
+    }
+    if (group_items > kernel->device->info.max_group_size) {
+        hx_skip("%s needs groups of %.0f work items; the device's limit is %u", kernel->name,
+                group_items, kernel->device->info.max_group_size);
     }
 }
 
@@ -204,7 +239,7 @@ static void lower_arguments(const hx_kernel *kernel, const hx_arg *args, const s
         lowered[i] = args[i];
         if (args[i].kind == HX_ARG_BUFFER && args[i].object) {
             lowered[i].object = view_of(args[i].object, kernel->device);
-        } else if (args[i].kind == HX_ARG_TEXTURE) {
+        } else if (args[i].object) {
             lowered[i].object = ((const hx_texture *)args[i].object)->handle;
         } else if (args[i].kind == HX_ARG_LOCAL) {
             local_bytes += args[i].bytes;
@@ -219,14 +254,20 @@ static void lower_arguments(const hx_kernel *kernel, const hx_arg *args, const s
 void hx_kernel_launch(hx_kernel *kernel, const hx_shape shape, const hx_arg *args,
                       const size_t count)
 {
+    hx_kernel_launch_grid(kernel, hx_grid_from_shape(shape), args, count);
+}
+
+void hx_kernel_launch_grid(hx_kernel *kernel, const hx_grid grid, const hx_arg *args,
+                           const size_t count)
+{
     hx_device *device = kernel->device;
     hx_arg lowered[BACKEND_MAX_ARGS];
-    check_shape(kernel, shape);
+    check_grid(kernel, &grid);
     lower_arguments(kernel, args, count, lowered);
-    if (shape.groups == 0) {
+    if (grid.groups[0] == 0 || grid.groups[1] == 0 || grid.groups[2] == 0) {
         return;
     }
     device->owner->before(device, kernel->name);
-    device->table->launch(device->context, kernel->handle, shape, lowered, count);
+    device->table->launch(device->context, kernel->handle, &grid, lowered, count);
     device->owner->after(device, kernel->name, NULL);
 }

@@ -26,12 +26,14 @@ extern __shared__ uint4 hx_dynamic_shared[];
 #define GROUP_SIZE_IS(size) __launch_bounds__(size)
 #define GROUP_SIZE_AND_COUNT(size, groups) __launch_bounds__(size, groups)
 
-#define get_local_id(axis) threadIdx.x
-#define get_local_size(axis) blockDim.x
-#define get_group_id(axis) blockIdx.x
-#define get_num_groups(axis) gridDim.x
-#define get_global_id(axis) ((size_t)blockIdx.x * blockDim.x + threadIdx.x)
-#define get_global_size(axis) ((size_t)gridDim.x * blockDim.x)
+// Ported kernels often have variables of CUDA's names, hence the ::.
+#define hx_along(sizes, axis) ((axis) == 0 ? ::sizes.x : (axis) == 1 ? ::sizes.y : ::sizes.z)
+#define get_local_id(axis) hx_along(threadIdx, axis)
+#define get_local_size(axis) hx_along(blockDim, axis)
+#define get_group_id(axis) hx_along(blockIdx, axis)
+#define get_num_groups(axis) hx_along(gridDim, axis)
+#define get_global_id(axis) ((size_t)get_group_id(axis) * get_local_size(axis) + get_local_id(axis))
+#define get_global_size(axis) ((size_t)get_num_groups(axis) * get_local_size(axis))
 
 #define CLK_LOCAL_MEM_FENCE 1
 #define CLK_GLOBAL_MEM_FENCE 2

@@ -16,21 +16,17 @@ typedef ulong uintptr_t;
 #define USHRT_MAX 0xffff
 #define LONG_MIN (-LONG_MAX - 1)
 
-// Launches have one dimension. Ported kernels often have variables of CUDA's names, hence the ::.
+// The standard has size_t where the prelude keeps to 32 bits.
 #undef get_local_id
 #undef get_local_size
 #undef get_group_id
 #undef get_num_groups
-#undef get_global_id
-#undef get_global_size
-#define get_local_id(axis) ((size_t)((axis) == 0 ? ::threadIdx.x : 0))
-#define get_local_size(axis) ((size_t)((axis) == 0 ? ::blockDim.x : 1))
-#define get_group_id(axis) ((size_t)((axis) == 0 ? ::blockIdx.x : 0))
-#define get_num_groups(axis) ((size_t)((axis) == 0 ? ::gridDim.x : 1))
-#define get_global_id(axis) (get_group_id(axis) * get_local_size(axis) + get_local_id(axis))
-#define get_global_size(axis) (get_num_groups(axis) * get_local_size(axis))
+#define get_local_id(axis) ((size_t)hx_along(threadIdx, axis))
+#define get_local_size(axis) ((size_t)hx_along(blockDim, axis))
+#define get_group_id(axis) ((size_t)hx_along(blockIdx, axis))
+#define get_num_groups(axis) ((size_t)hx_along(gridDim, axis))
 #define get_global_offset(axis) ((size_t)0)
-#define get_work_dim() 1u
+#define get_work_dim() (get_global_size(2) > 1 ? 3u : get_global_size(1) > 1 ? 2u : 1u)
 
 #define mem_fence(fences) ((fences)&CLK_GLOBAL_MEM_FENCE ? __threadfence() : __threadfence_block())
 #define read_mem_fence mem_fence
@@ -80,3 +76,5 @@ static inline long atomicCAS(long *address, const long expected, const long valu
 #include "user_constants.cuh"
 #include "user_scalars.cuh"
 #include "user_vectors.cuh"
+// They need the vectors.
+#include "user_images.cuh"

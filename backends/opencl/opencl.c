@@ -157,6 +157,12 @@ static cl_uint set_argument(cl_kernel kernel, cl_uint index, const hx_arg *arg)
         opencl_check(opencl.clSetKernelArg(kernel, index++, sizeof(cl_mem), &pair->image),
                      "clSetKernelArg");
         status = opencl.clSetKernelArg(kernel, index, sizeof(cl_sampler), &pair->sampler);
+    } else if (arg->kind == HX_ARG_IMAGE) {
+        const texture *pair = arg->object;
+        status = opencl.clSetKernelArg(kernel, index, sizeof(cl_mem), &pair->image);
+    } else if (arg->kind == HX_ARG_SAMPLER) {
+        const texture *pair = arg->object;
+        status = opencl.clSetKernelArg(kernel, index, sizeof(cl_sampler), &pair->sampler);
     } else if (arg->kind == HX_ARG_BUFFER) {
         status = opencl.clSetKernelArg(kernel, index, sizeof(cl_mem), &arg->object);
     } else {
@@ -167,18 +173,25 @@ static cl_uint set_argument(cl_kernel kernel, cl_uint index, const hx_arg *arg)
     return index + 1;
 }
 
-static void launch(backend_context *cl, void *kernel, const hx_shape shape, const hx_arg *args,
+static void launch(backend_context *cl, void *kernel, const hx_grid *grid, const hx_arg *args,
                    const size_t count)
 {
     cl_uint index = 0;
     for (size_t i = 0; i < count; i++) {
         index = set_argument(kernel, index, &args[i]);
     }
-    const size_t local = shape.group_size;
-    const size_t global = shape.groups * local;
-    opencl_check(opencl.clEnqueueNDRangeKernel(cl->queue, kernel, 1, NULL, &global, &local, 0, NULL,
-                                               opencl_next_event(cl)),
-                 "clEnqueueNDRangeKernel");
+    size_t local[3];
+    size_t global[3];
+    for (size_t axis = 0; axis < HX_COUNT(local); axis++) {
+        local[axis] = grid->group_size[axis];
+        global[axis] = grid->groups[axis] * local[axis];
+    }
+    const cl_int status = opencl.clEnqueueNDRangeKernel(
+        cl->queue, kernel, grid->dimensions, NULL, global, local, 0, NULL, opencl_next_event(cl));
+    if (status == CL_INVALID_WORK_ITEM_SIZE) {
+        hx_skip("the device has no groups of %zu by %zu by %zu", local[0], local[1], local[2]);
+    }
+    opencl_check(status, "clEnqueueNDRangeKernel");
 }
 
 const backend_table backend_opencl = {

@@ -131,6 +131,6 @@ void *opencl_kernel_find(backend_context *cl, void *program, const char *name,
                                                  sizeof largest, &largest, NULL),
                  "clGetKernelWorkGroupInfo");
     // NVIDIA's driver answers 256 for every kernel, yet runs any size that the kernel requires.
-    *max_group_size = (uint32_t)(required[0] ? required[0] : largest);
+    *max_group_size = (uint32_t)(required[0] ? required[0] * required[1] * required[2] : largest);
     return kernel;
 }

@@ -9,7 +9,7 @@
 typedef struct single_launch {
     const hx_launch *launch;
     hx_kernel *kernel;
-    hx_shape shape;
+    hx_grid grid;
     const hx_arg *args;
     size_t count;
     hx_error error; // the worst of the checked runs
@@ -29,7 +29,7 @@ static hx_shape default_shape(const hx_kernel *kernel, const uint64_t items)
 static void run(void *state)
 {
     const single_launch *self = state;
-    hx_kernel_launch(self->kernel, self->shape, self->args, self->count);
+    hx_kernel_launch_grid(self->kernel, self->grid, self->args, self->count);
 }
 
 static void check(void *state)
@@ -55,8 +55,9 @@ static void offer_metric(hx_trial *trial, const char *name, const double value)
     }
 }
 
-double hx_trial_launch(hx_trial *trial, const hx_launch *launch, const hx_arg *args,
-                       const size_t count)
+// `grid` is NULL for the launch's own shape.
+static double measure(hx_trial *trial, const hx_launch *launch, const hx_grid *grid,
+                      const hx_arg *args, const size_t count)
 {
     const hx_variant *variant = hx_trial_variant(trial);
     hx_device *device = hx_trial_device(trial);
@@ -70,10 +71,11 @@ double hx_trial_launch(hx_trial *trial, const hx_launch *launch, const hx_arg *a
         hx_program_load(device, variant->source, "%s", launch->defines ? launch->defines : "");
     hx_kernel *kernel = hx_program_kernel(program, launch->kernel ? launch->kernel : variant->name);
     const uint64_t items = launch->items ? launch->items : elements(launch);
+    const hx_shape shape = launch->shape.group_size ? launch->shape : default_shape(kernel, items);
     single_launch self = {
         .launch = launch,
         .kernel = kernel,
-        .shape = launch->shape.group_size ? launch->shape : default_shape(kernel, items),
+        .grid = grid ? *grid : hx_grid_from_shape(shape),
         .args = args,
         .count = count,
     };
@@ -82,4 +84,16 @@ double hx_trial_launch(hx_trial *trial, const hx_launch *launch, const hx_arg *a
     offer_metric(trial, "max_error", self.error.max);
     offer_metric(trial, "rms_error", self.error.rms);
     return seconds;
+}
+
+double hx_trial_launch(hx_trial *trial, const hx_launch *launch, const hx_arg *args,
+                       const size_t count)
+{
+    return measure(trial, launch, NULL, args, count);
+}
+
+double hx_trial_launch_grid(hx_trial *trial, const hx_launch *launch, const hx_grid grid,
+                            const hx_arg *args, const size_t count)
+{
+    return measure(trial, launch, &grid, args, count);
 }

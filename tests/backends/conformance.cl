@@ -129,3 +129,10 @@ __kernel void poke(__global uint *out, const int index)
 {
     out[index] += 1;
 }
+
+__kernel void place_in_grid(__global uint *out)
+{
+    const size_t row = get_global_id(2) * get_global_size(1) + get_global_id(1);
+    out[row * get_global_size(0) + get_global_id(0)] =
+        (uint)(get_group_id(2) * 100 + get_local_id(1) * 10 + get_num_groups(1));
+}

@@ -83,6 +83,19 @@ static void work_items_know_their_place(void **state)
     }
 }
 
+static void a_grid_covers_three_dimensions(void **state)
+{
+    (void)state;
+    const hx_grid grid = hx_grid_cover(3, (uint64_t[]){7, 5, 3}, (uint32_t[]){4, 2, 2});
+    hx_buffer *out = hx_buffer_new(test_device(), sizeof(uint32_t[4][6][8]));
+    HX_LAUNCH_GRID(kernel("place_in_grid"), grid, hx_arg_buffer(out));
+    const uint32_t *places = hx_buffer_fetch(out);
+    for (uint32_t i = 0; i < 4 * 6 * 8; i++) {
+        assert_int_equal(places[i], i / 48 / 2 * 100 + i / 8 % 2 * 10 + 3);
+    }
+    device_check_guards(test_device());
+}
+
 static void local_memory_reaches_the_reported_limit(void **state)
 {
     (void)state;
@@ -294,6 +307,7 @@ int main(void)
         cmocka_unit_test_setup(large_transfers_arrive_whole, fresh_trial),
         cmocka_unit_test_setup(arguments_of_each_kind_arrive, fresh_trial),
         cmocka_unit_test_setup(work_items_know_their_place, fresh_trial),
+        cmocka_unit_test_setup(a_grid_covers_three_dimensions, fresh_trial),
         cmocka_unit_test_setup(local_memory_reaches_the_reported_limit, fresh_trial),
         cmocka_unit_test_setup(bit_functions_and_rounding_agree, fresh_trial),
         cmocka_unit_test_setup(subgroup_operations_agree, fresh_trial),

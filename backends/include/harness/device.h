@@ -108,6 +108,8 @@ typedef enum hx_arg_kind {
     HX_ARG_TEXTURE,
     HX_ARG_LOCAL,
     HX_ARG_VALUE,
+    HX_ARG_IMAGE,
+    HX_ARG_SAMPLER,
 } hx_arg_kind;
 
 // A kernel argument; make one with the hx_arg_ functions.
@@ -122,6 +124,9 @@ typedef struct hx_arg {
 HX_API hx_arg hx_arg_buffer(const hx_buffer *buffer);
 // For a TEXTURE2D or TEXTURE3D parameter.
 HX_API hx_arg hx_arg_texture(const hx_texture *texture);
+// Its two halves, for an image2d_t or image3d_t parameter and for a sampler_t.
+HX_API hx_arg hx_arg_image(const hx_texture *texture);
+HX_API hx_arg hx_arg_sampler(const hx_texture *texture);
 // For a LOCAL_BLOCK parameter: local memory sized at launch, 16-byte aligned.
 HX_API hx_arg hx_arg_local(size_t bytes);
 // Copies up to 16 bytes, such as a uint4 or a small struct.
@@ -132,7 +137,7 @@ HX_API hx_arg hx_arg_u64(uint64_t value);
 HX_API hx_arg hx_arg_f32(float value);
 HX_API hx_arg hx_arg_f64(double value);
 
-// Launches are one-dimensional. Zero groups launch nothing.
+// A launch in one dimension. Zero groups launch nothing.
 typedef struct hx_shape {
     uint64_t groups;
     uint32_t group_size;
@@ -147,5 +152,25 @@ HX_API hx_shape hx_shape_groups(uint64_t groups, uint32_t group_size);
 
 HX_API void hx_kernel_launch(hx_kernel *kernel, hx_shape shape, const hx_arg *args, size_t count);
 #define HX_LAUNCH(kernel, shape, ...) hx_kernel_launch(kernel, shape, HX_LIST(hx_arg, __VA_ARGS__))
+
+// A launch in one to three dimensions, with x first. Along an axis that it lacks, both sizes are 1.
+// A grid that is too large for the device along some axis is a skip.
+typedef struct hx_grid {
+    uint32_t dimensions;
+    uint64_t groups[3];
+    uint32_t group_size[3];
+    uint32_t lane;
+} hx_grid;
+
+// Enough groups for one work item an item, along each of the first `dimensions` axes.
+HX_API hx_grid hx_grid_cover(uint32_t dimensions, const uint64_t *items,
+                             const uint32_t *group_size);
+HX_API hx_grid hx_grid_from_shape(hx_shape shape);
+
+HX_API void hx_kernel_launch_grid(hx_kernel *kernel, hx_grid grid, const hx_arg *args,
+                                  size_t count);
+#define HX_LAUNCH_GRID(kernel, grid, ...)                                                          \
+    hx_kernel_launch_grid(kernel, grid, (const hx_arg[]){__VA_ARGS__},                             \
+                          sizeof((const hx_arg[]){__VA_ARGS__}) / sizeof(hx_arg))
 
 #endif

@@ -25,4 +25,11 @@ HX_API double hx_trial_launch(hx_trial *trial, const hx_launch *launch, const hx
                               size_t count);
 #define HX_MEASURE(trial, launch, ...) hx_trial_launch(trial, launch, HX_LIST(hx_arg, __VA_ARGS__))
 
+// The same in up to three dimensions: `grid` takes the place of the launch's `shape`.
+HX_API double hx_trial_launch_grid(hx_trial *trial, const hx_launch *launch, hx_grid grid,
+                                   const hx_arg *args, size_t count);
+#define HX_MEASURE_GRID(trial, launch, grid, ...)                                                  \
+    hx_trial_launch_grid(trial, launch, grid, (const hx_arg[]){__VA_ARGS__},                       \
+                         sizeof((const hx_arg[]){__VA_ARGS__}) / sizeof(hx_arg))
+
 #endif
