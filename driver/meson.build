@@ -25,7 +25,7 @@ build_commit = vcs_tag(
 # still names its layer.
 driver_layers = []
 visible = ['-Idriver'] # in the build: the two headers above
-foreach layer : ['base', 'checked', 'results', 'plan', 'user_kernel', 'run', 'report', 'cli']
+foreach layer : ['base', 'checked', 'results', 'plan', 'user_kernel', 'study', 'run', 'report', 'cli']
   links = meson.current_build_dir() / layer / 'visible/driver'
   run_command('mkdir', '-p', links, check: true)
   run_command('ln', '-sfnr', meson.current_source_dir() / layer, links / layer, check: true)

@@ -8,7 +8,7 @@ test_support = static_library('test-support', 'support/support.c', 'support/prog
 test_tools += [{'name': 'doc-tables', 'sources': files('../tools/doc_tables.c')}]
 
 foreach folder : ['driver', 'compare', 'page', 'backends', 'primitives', 'shared', 'interp',
-                  'scatter', 'rng', 'list', 'spgemm', 'user', 'cluster', 'install',
+                  'scatter', 'rng', 'list', 'spgemm', 'user', 'study', 'cluster', 'install',
                   'formats', 'release', 'fuzz', 'figures', 'checker', 'library']
   subdir(folder)
 endforeach

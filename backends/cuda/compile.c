@@ -88,12 +88,14 @@ static const char *with_colons(char *log)
 }
 
 // NVRTC tells only names, so a kernel's type is made part of one. `::name` finds the stand-in in
-// hx_absent only if the source declares no such name.
+// hx_absent only if the source declares no such name. A qualified name or a template must exist.
 static const char *with_inspection(hx_arena *arena, const char *source, const char *const *names)
 {
     const char *stand_ins = "";
     for (; *names; names++) {
-        stand_ins = hx_format(arena, "%s__global__ void %s(hx_none) {}\n", stand_ins, *names);
+        if (!strpbrk(*names, ":<")) {
+            stand_ins = hx_format(arena, "%s__global__ void %s(hx_none) {}\n", stand_ins, *names);
+        }
     }
     return hx_format(arena,
                      "%s#line 1 \"the search for the kernels\"\n"

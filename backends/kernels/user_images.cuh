@@ -1,5 +1,5 @@
-// OpenCL C's read-only images of floats. In CUDA the texture holds the sampler, so the host makes it
-// as the file's sampler says, and the sampler itself does nothing.
+// OpenCL C's read-only images of floats. In CUDA the texture holds the sampler, so the host makes
+// it as the file's sampler says, and the sampler itself does nothing.
 
 typedef uint sampler_t;
 #define CLK_NORMALIZED_COORDS_FALSE 0

@@ -7,7 +7,8 @@
 
 const command_row command_table[] = {
     {"all", "| CASE...", 0, SIZE_MAX, command_run, FOR_RUN,
-     .summary = "check, time and plot every case, or those named"},
+     .summary =
+         "check, time and plot every case, or those named; a CASE may be a study file, NAME.ini"},
     {"cases", "[CASE]", 0, 1, command_cases, FOR_CASES,
      .summary = "list the cases, or one's variants, parameters and metrics",
      .more = "It also prints the signature that a kernel of your own must have."},
@@ -34,7 +35,8 @@ const command_row command_table[] = {
      .more = "It names missing shards, and refuses those that do not belong together."},
     {"new", "NAME", 1, 1, command_new, FOR_NEW, .summary = "write a small working case of your own",
      .more = "It goes into the new folder NAME, with its kernel, build file, figure and claim. The "
-             "commands that build and run it are printed."},
+             "commands that build and run it are printed. With --kernel it is the study file "
+             "NAME.ini, which needs no C."},
     {0},
 };
 

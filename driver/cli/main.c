@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "driver/plan/loaded.h"
 #include "driver/run/provenance.h"
+#include "driver/study/study.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -24,8 +25,13 @@ static int dispatch(hx_arena *arena, const request *asked)
     const command_row *command = command_of(asked);
     for (size_t i = 1; command->reads_runs && i < asked->words.count; i++) {
         loaded_recall(arena, &known, asked->words.items[i]);
+        study_recall(arena, &known, asked->words.items[i]);
     }
-    return command->run(arena, &known, asked);
+    request with_studies = *asked;
+    if (command->bit & (FOR_RUN | FOR_CASES | FOR_REPRODUCE)) {
+        study_add_files(arena, &known, &with_studies);
+    }
+    return command->run(arena, &known, &with_studies);
 }
 
 int main(int argc, char **argv)

@@ -1,4 +1,5 @@
-// The command that starts a user's own case, as a copy of examples/case/ under another name.
+// The command that starts a user's own case: a copy of examples/case/ under another name, or a
+// study file for a kernel.
 #include "cli.h"
 
 #include "commands.h"
@@ -8,6 +9,7 @@
 #include "driver/base/install.h"
 #include "driver/plan/module.h"
 #include "driver/results/folder.h"
+#include "driver/study/study.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -88,10 +90,49 @@ static void print_next_steps(hx_arena *arena, const char *folder, const char *na
     printf("  %s --load %s reproduce %s\n", program, module, name);
 }
 
+// A study's paths start from its own folder.
+static const char *path_from(hx_arena *arena, const char *folder, const char *path)
+{
+    const char *command[] = {"realpath", "--relative-to", folder, "--", path};
+    const char *output = NULL;
+    if (host_run(arena, NULL, &(strings){command, HX_COUNT(command)}, &output) != 0) {
+        hx_skip("cannot find the way from %s to %s: %s", folder, path, output);
+    }
+    return hx_format(arena, "%.*s", (int)strcspn(output, "\n"), output);
+}
+
+static void write_study(hx_arena *arena, const char *name, const request *asked)
+{
+    if (asked->kernels.count > 1) {
+        hx_reject("new takes one --kernel; add the others to the study as variants");
+    }
+    const char *kernel = asked->kernels.items[0];
+    const char *path =
+        hx_format(arena, "%s%s%s.ini", asked->out ? asked->out : "", asked->out ? "/" : "", name);
+    struct stat status;
+    if (lstat(path, &status) == 0) {
+        hx_reject("%s exists, and is never overwritten", path);
+    }
+    const user_file *file = user_file_read(arena, kernel);
+    if (asked->out) {
+        folder_make(arena, asked->out);
+    }
+    builder text = {.arena = arena};
+    builder_add(&text, study_template(arena, file,
+                                      path_from(arena, asked->out ? asked->out : ".", kernel)));
+    document_save(&text, path);
+    printf("%s\n\nIts sizes, inputs and reference are guesses: read it, and then run\n  %s %s\n",
+           path, quoted(arena, program_invocation_name), quoted(arena, path));
+}
+
 int command_new(hx_arena *arena, const catalog *known, const request *asked)
 {
     const char *name = asked->words.items[1];
     check_name(arena, known, name);
+    if (asked->kernels.count) {
+        write_study(arena, name, asked);
+        return EXIT_FINE;
+    }
     const char *pkg_config = install_pkg_config_folder(arena);
     const char *template = install_data_path(arena, "examples/case");
     const strings files = host_list(arena, template);

@@ -28,9 +28,9 @@ const option_row option_table[] = {
     {"input", "FILE|DIR", INTO(inputs), FOR_MEASURING,
      .help = "your data in place of the built-in inputs; for reproduce, a folder with the files "
              "that the claims name"},
-    {"kernel", "FILE", INTO(kernels), FOR_RUN,
+    {"kernel", "FILE", INTO(kernels), FOR_RUN | FOR_NEW,
      .help = "check your own kernel, and rank it among ours; a .cl file runs on both backends, and "
-             "a .cu file on CUDA"},
+             "a .cu file on CUDA; for new, the file to write a study for"},
     {"define", "MACRO=V[,V...]", INTO(defines), FOR_RUN, .letter = 'D',
      .help = "define or sweep a macro of your kernel, such as GROUP_SIZE or GROUPS for the launch "
              "shape"},

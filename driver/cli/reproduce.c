@@ -10,6 +10,7 @@
 #include "driver/report/page/page.h"
 #include "driver/report/plot.h"
 #include "driver/results/folder.h"
+#include "driver/study/study.h"
 
 #include <errno.h>
 #include <math.h>
@@ -27,13 +28,16 @@ static claim_list gather_claims(hx_arena *arena, const catalog *known, const req
     strings_add_all(arena, &files, &asked->claims);
     for (size_t i = 0; i < chosen->count && asked->claims.count == 0; i++) {
         const char *path = case_file(arena, chosen->cases[i]->name, "claims.ini");
-        if (access(path, F_OK) == 0) {
+        if (access(path, F_OK) == 0 && !study_owns(chosen->cases[i])) {
             strings_intern(arena, &files, path);
         }
     }
     claim_list claims = {0};
     for (size_t i = 0; i < files.count; i++) {
         claims_read(arena, known, files.items[i], &claims);
+    }
+    for (size_t i = 0; i < chosen->count && asked->claims.count == 0; i++) {
+        claims_add(arena, known, study_sources_of(arena, chosen->cases[i]).claims, &claims);
     }
     size_t kept = 0;
     for (size_t i = 0; i < claims.count; i++) {

@@ -13,6 +13,7 @@ enum {
 
 struct hx_points {
     hx_arena *arena;
+    const hx_case *study;
     uint64_t seed;
     uint64_t drawn;
     bool for_gpu;
@@ -24,12 +25,17 @@ struct hx_points {
 strings draw_sweeps(hx_arena *arena, const hx_case *study, void (*draw)(hx_points *points),
                     const uint64_t seed, const bool for_gpu)
 {
-    hx_points points = {.arena = arena, .seed = seed, .for_gpu = for_gpu};
+    hx_points points = {.arena = arena, .study = study, .seed = seed, .for_gpu = for_gpu};
     for (const char *letter = study->name; *letter; letter++) {
         points.seed = hx_random(points.seed, (unsigned char)*letter);
     }
     draw(&points);
     return points.sweeps;
+}
+
+const hx_case *draw_case_of(const hx_points *points)
+{
+    return points->study;
 }
 
 void hx_points_add(hx_points *points, const char *format, ...)

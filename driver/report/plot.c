@@ -8,6 +8,7 @@
 #include "driver/base/host.h"
 #include "driver/base/install.h"
 #include "driver/results/folder.h"
+#include "driver/study/study.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -32,6 +33,7 @@ typedef struct figure {
     const char *script;
     const char *library; // the folders from which it loads others
     const char *stem;    // CASE-FIGURE.BACKEND
+    const char *name;    // of the case
     size_t row;          // one of the device's
     pid_t process;
 } figure;
@@ -39,6 +41,7 @@ typedef struct figure {
 typedef struct plotter {
     hx_arena *arena;
     const char *folder;
+    const hx_table *facts;
     const char *settings; // those of style.gp that hold for the whole run
     figure *figures;
     size_t count;
@@ -50,8 +53,9 @@ static outcome draw_format(const plotter *self, const figure *wanted, const char
     hx_arena *arena = self->arena;
     const char *target = hx_format(arena, "%s/plots/%s.%s", self->folder, wanted->stem, format);
     const char *partial = hx_format(arena, "%s.partial", target);
-    const char *settings = hx_format(arena, "%s; ROW=%zu; FORMAT='%s'; OUT='plots/%s.%s.partial'",
-                                     self->settings, wanted->row, format, wanted->stem, format);
+    const char *settings =
+        hx_format(arena, "%s; CASE='%s'; ROW=%zu; FORMAT='%s'; OUT='plots/%s.%s.partial'",
+                  self->settings, wanted->name, wanted->row, format, wanted->stem, format);
     const char *command[] = {"gnuplot", "--default-settings", "-e", settings, wanted->script};
     const char *output = NULL;
     const int status =
@@ -140,15 +144,33 @@ static void find_scripts(hx_arena *arena, const char *home, const char *name, st
     }
 }
 
+// Every study file has the same figures, from the scripts study_FIGURE.gp.
+static void find_study_scripts(hx_arena *arena, const char *home, const char *name,
+                               strings *figures, strings *scripts)
+{
+    const strings files = host_list(arena, home);
+    for (size_t i = 0; i < files.count; i++) {
+        if (fnmatch("study_*([a-z]).gp", files.items[i], FNM_EXTMATCH) == 0) {
+            const char *kind = strchr(files.items[i], '_') + 1;
+            strings_add(arena, figures,
+                        hx_format(arena, "%s-%.*s", name, (int)strcspn(kind, "."), kind));
+            strings_add(arena, scripts, hx_format(arena, "%s/%s", home, files.items[i]));
+        }
+    }
+}
+
 static void add_case(plotter *self, const char *name)
 {
     hx_arena *arena = self->arena;
     const char *homes[] = {case_folder(name), install_data_path(arena, "plots")};
     const strings searched = homes[0] ? (strings){homes, 2} : (strings){homes + 1, 1};
+    const bool from_study =
+        facts_value(self->facts, hx_format(arena, "%s." STUDY_PATH_FACT, name))[0];
     strings names = {0};
     strings scripts = {0};
     for (size_t i = 0; i < searched.count; i++) {
-        find_scripts(arena, searched.items[i], name, &names, &scripts);
+        (from_study ? find_study_scripts : find_scripts)(arena, searched.items[i], name, &names,
+                                                         &scripts);
     }
     if (scripts.count == 0) {
         return;
@@ -162,6 +184,7 @@ static void add_case(plotter *self, const char *name)
                 (figure){.script = scripts.items[i],
                          .library = strings_join(arena, &searched, ":"),
                          .stem = hx_format(arena, "%s.%s", names.items[i], device->label),
+                         .name = name,
                          .row = place_of[device->first]};
         }
     }
@@ -189,7 +212,8 @@ static bool is_recorded(hx_arena *arena, const char *folder)
 plot_tally plot_folder(const char *folder)
 {
     plotter self = {.arena = hx_arena_new(NULL), .folder = folder};
-    const char *preset = facts_value(folder_facts(self.arena, folder), "preset");
+    self.facts = folder_facts(self.arena, folder);
+    const char *preset = facts_value(self.facts, "preset");
     self.settings = hx_format(self.arena, "DATA='" COPIES_FOLDER "'; RECORDED=%d; SURVEY=%d",
                               is_recorded(self.arena, folder), strcmp(preset, "survey") == 0);
     const strings files = host_list(self.arena, folder);

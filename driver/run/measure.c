@@ -121,6 +121,11 @@ double hx_trial_time(hx_trial *trial, const hx_work *work)
     return hx_trial_time_quartiles(trial, work).median;
 }
 
+void hx_trial_begin_setup(hx_trial *trial)
+{
+    trial->started = host_seconds();
+}
+
 double hx_trial_measure(hx_trial *trial, const hx_work *work)
 {
     if (trial->samples.count) {

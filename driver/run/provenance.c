@@ -6,6 +6,7 @@
 #include "driver/base/host.h"
 #include "driver/plan/input_facts.h"
 #include "driver/results/kernels.h"
+#include "driver/study/study.h"
 #include "driver/user_kernel/user.h"
 
 #include <archive.h>
@@ -87,7 +88,13 @@ static void add_users_code(fact_list *facts, const plan *run)
 {
     uint64_t hash = add_hashes(facts, "module", &run->asked->loads, 0);
     for (size_t i = 0; i < run->case_count; i++) {
-        const strings files = user_files(facts->arena, run->cases[i].study);
+        const hx_case *study = run->cases[i].study;
+        const study_sources file = study_sources_of(facts->arena, study);
+        const strings files = file.path ? file.code : user_files(facts->arena, study);
+        hash = add_hashes(facts, "input", &file.data, hash);
+        for (size_t k = 0; k < file.options.count; k++) {
+            hash = facts_hash(hash, file.options.items[k]);
+        }
         hash = add_hashes(facts, "kernel", &files, hash);
     }
     for (size_t i = 0; i < run->asked->defines.count; i++) {
@@ -163,6 +170,19 @@ static void add_plan(fact_list *facts, const plan *run)
     add_fingerprints(facts, run);
 }
 
+// What later commands know of a study, in place of its file.
+static void add_study(fact_list *facts, const hx_case *study)
+{
+    const char *const known[][2] = {
+        {STUDY_PATH_FACT, study_sources_of(facts->arena, study).path},
+        {STUDY_QUESTION_FACT, study->question},
+        {STUDY_UNIT_FACT, study->rate_unit},
+    };
+    for (size_t i = 0; i < HX_COUNT(known) && study_owns(study); i++) {
+        facts_add(facts, hx_format(facts->arena, "%s.%s", study->name, known[i][0]), known[i][1]);
+    }
+}
+
 fact_list provenance_of(hx_arena *arena, const plan *run)
 {
     fact_list all = facts_new(arena);
@@ -183,6 +203,7 @@ fact_list provenance_of(hx_arena *arena, const plan *run)
         const char *name = run->cases[i].study->name;
         add_origin(facts, run, hx_format(arena, "%s.", name));
         facts_add(facts, hx_format(arena, "%s.kernels", name), kernels_fingerprint(arena, name));
+        add_study(facts, run->cases[i].study);
         const hx_input *input = run->cases[i].study->input;
         if (input) {
             facts_add(facts, hx_format(arena, "%s.input_columns", name),

@@ -1,6 +1,7 @@
 // Spells out all that a job depends on, so that the command needs no preset's sweep.
 #include "replay.h"
 
+#include "driver/study/study.h"
 #include "driver/user_kernel/user.h"
 
 #include <errno.h>
@@ -19,14 +20,17 @@ const char *replay_command(hx_arena *arena, const plan *run, const job *again)
     const slot *row = again->row;
     const hx_case *study = point->study;
     strings words = {0};
-    add_option(arena, &words, program_invocation_name, study->name);
+    const study_sources file = study_sources_of(arena, study);
+    add_option(arena, &words, program_invocation_name, file.path ? file.path : study->name);
+    strings_add_all(arena, &words, &file.options);
     for (size_t i = 0; i < run->asked->loads.count; i++) {
         add_option(arena, &words, "--load", run->asked->loads.items[i]);
     }
     if (row->device) {
         add_option(arena, &words, "--device", device_selector(arena, row->device));
     }
-    add_option(arena, &words, "--variant", user_replay(arena, row->variant, &words));
+    add_option(arena, &words, "--variant",
+               file.path ? row->variant->name : user_replay(arena, row->variant, &words));
     add_option(arena, &words, "--preset", run->chosen.name);
     add_option(arena, &words, "--seed", hx_format(arena, "%" PRIu64, point->seed));
     if (run->asked->cold_cache) {

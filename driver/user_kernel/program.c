@@ -163,8 +163,8 @@ static void add_shaper(builder *source, const user_kernel *kernel, const hx_entr
     builder_add(source, "}\n");
 }
 
-const char *user_program_text(hx_arena *arena, const user_kernel *kernel,
-                              const hx_device_info *device, const char *defines)
+builder user_program_source(hx_arena *arena, const user_kernel *kernel,
+                            const hx_device_info *device, const char *defines)
 {
     const user_file *file = kernel->file;
     const bool translated = !file->cuda && strcmp(device->backend, "cuda") == 0;
@@ -178,6 +178,14 @@ const char *user_program_text(hx_arena *arena, const user_kernel *kernel,
                   hx_format(arena, "%s COMPUTE_UNITS=%u MAX_LOCAL_BYTES=%zu", defines,
                             device->compute_units, device->local_bytes),
                   translated);
+    return source;
+}
+
+const char *user_program_text(hx_arena *arena, const user_kernel *kernel,
+                              const hx_device_info *device, const char *defines)
+{
+    const user_file *file = kernel->file;
+    builder source = user_program_source(arena, kernel, device, defines);
     // OpenCL's own refuse operands of two types.
     builder_add(&source, "#undef min\n#define min(a, b) ((a) < (b) ? (a) : (b))\n"
                          "#undef max\n#define max(a, b) ((a) > (b) ? (a) : (b))\n");

@@ -14,7 +14,10 @@ typedef struct entry_shape {
     uint64_t passes[USER_MAX_PASSES][SHAPE_MACROS];
 } entry_shape;
 
-// `defines` are the case's. After the file stands each entry's shaper, a kernel that evaluates
+// The prelude, the macros and the file. `defines` are the case's.
+builder user_program_source(hx_arena *arena, const user_kernel *kernel,
+                            const hx_device_info *device, const char *defines);
+// The same, and after the file stands each entry's shaper, a kernel that evaluates
 // the macros, so that they follow the compiler's rules and errors point at the user's line.
 const char *user_program_text(hx_arena *arena, const user_kernel *kernel,
                               const hx_device_info *device, const char *defines);

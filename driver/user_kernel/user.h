@@ -4,6 +4,7 @@
 
 #include "driver/plan/catalog.h"
 #include "driver/plan/request.h"
+#include "file.h"
 
 // The column of CASE.csv that holds the path of a user's file, in the rows that ran it.
 #define USER_FILE_COLUMN "kernel"
@@ -14,6 +15,10 @@
 // `asked`, a --set of a macro becomes a define, and --variant gains the files that it leaves out.
 void user_add_kernels(hx_arena *arena, catalog *known, request *asked);
 
+// The text with _ for each mark that would not stay one word in globs, lists and plot scripts.
+const char *user_plain_name(hx_arena *arena, const char *text);
+// A variant that fills the kernel's columns, and then calls the `run` of its file's contract.
+hx_variant user_variant(const char *name, const user_kernel *kernel);
 bool user_owns(const hx_variant *variant);
 // Whether a user's variant has a compare-and-swap whose result it drops.
 bool user_ignores_a_swap(const hx_variant *variant);

@@ -39,13 +39,20 @@ static void run_kernel(hx_trial *trial, const void *prepared)
     kernel->file->contract->run(trial, prepared);
 }
 
+hx_variant user_variant(const char *name, const user_kernel *kernel)
+{
+    const user_file *file = kernel->file;
+    return (hx_variant){name,       file->added ? "from --load" : "the user's kernel",
+                        file->path, file->cuda ? HX_ON_CUDA : HX_ON_DEVICE,
+                        run_kernel, kernel};
+}
+
 bool user_owns(const hx_variant *variant)
 {
     return variant->run == run_kernel;
 }
 
-// A name must stay one word in globs, lists and plot scripts.
-static const char *plain(hx_arena *arena, const char *text)
+const char *user_plain_name(hx_arena *arena, const char *text)
 {
     char *name = hx_format(arena, "%s", text);
     for (char *c = name; *c; c++) {
@@ -62,7 +69,7 @@ static const char *name_at_length(hx_arena *arena, const char *path, const int l
     const char *name = length < 2 && strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
     const char *dot = strrchr(name, '.');
     const bool stem = length == 0 && dot && dot != name;
-    return plain(arena, stem ? hx_format(arena, "%.*s", (int)(dot - name), name) : name);
+    return user_plain_name(arena, stem ? hx_format(arena, "%.*s", (int)(dot - name), name) : name);
 }
 
 // The shortest name that no variant of the case and none of the other files has.
@@ -131,12 +138,10 @@ static void add_file(extension *to, const user_file *file, const char *stem, con
         for (size_t i = 0; i < sweep.names.count; i++) {
             if (sweep.values[i].count > 1) {
                 name = hx_format(arena, "%s:%s=%s", name, sweep.names.items[i],
-                                 plain(arena, kernel->values.items[i]));
+                                 user_plain_name(arena, kernel->values.items[i]));
             }
         }
-        add_variant(to, (hx_variant){name, file->added ? "from --load" : "the user's kernel",
-                                     file->path, file->cuda ? HX_ON_CUDA : HX_ON_DEVICE, run_kernel,
-                                     kernel});
+        add_variant(to, user_variant(name, kernel));
     }
 }
 

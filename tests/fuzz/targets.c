@@ -9,6 +9,7 @@
 #include "driver/report/claims/claim.h"
 #include "driver/results/raw_run.h"
 #include "driver/results/stored.h"
+#include "driver/study/study.h"
 #include "driver/user_kernel/file.h"
 #include "driver/user_kernel/translate.h"
 #include "interp/formats/grid.h"
@@ -229,24 +230,50 @@ static void parse_kernel(hx_arena *arena, const char *path)
     REQUIRE(count_lines(tokens_join(arena, &file.words)) == count_lines(text));
 }
 
+// A study, FILE_BREAK, and the text of both k.cl and k.cu. It may also name a.npy. A slash must
+// stand before a blank, so that no path leads out of the folder.
+static void parse_study(hx_arena *arena, const char *path)
+{
+    size_t bytes = 0;
+    char *text = hx_format(arena, "%s", hx_file_peek(hx_file_open(arena, path), &bytes));
+    for (const char *slash = text; (slash = strchr(slash, '/')); slash++) {
+        if (slash[1] != ' ') {
+            hx_reject("a path");
+        }
+    }
+    const char *study = strsep(&text, (char[]){FILE_BREAK, '\0'});
+    const char *kernels = text ? text : "";
+    const char *ini = beside(arena, path, "a.ini");
+    write_file(ini, study, strlen(study));
+    write_file(beside(arena, path, "k.cl"), kernels, strlen(kernels));
+    write_file(beside(arena, path, "k.cu"), kernels, strlen(kernels));
+    FILE *array = fopen(beside(arena, path, "a.npy"), "we");
+    REQUIRE(array);
+    hx_npy_write(array,
+                 &(hx_npy){2, {2, 3}, 6, 'f', sizeof(float), .data = (const void *)(float[6]){0}});
+    REQUIRE(fclose(array) == 0);
+
+    catalog known = {0};
+    request asked = {.words = {&ini, 1}};
+    study_add_files(arena, &known, &asked);
+    REQUIRE(known.count == 1 && known.cases[0]->variants->name);
+    REQUIRE(
+        sweep_points(arena, known.cases[0], &asked, &(preset){.name = "quick"}, &(input_files){0})
+            .count > 0);
+    REQUIRE(sweep_battery(arena, known.cases[0], 1).count > 1);
+    REQUIRE(study_template(arena, user_file_read(arena, beside(arena, path, "k.cl")), "k.cl")[0]);
+}
+
 const fuzz_target fuzz_targets[] = {
-    {"market", "a.mtx", parse_matrix},
-    {"cube", "a.cube", parse_grid},
-    {"dx", "a.dx", parse_grid},
-    {"xsf", "a.xsf", parse_grid},
-    {"npy", "a.npy", parse_npy},
-    {"items", "a.tsv", parse_items},
-    {"results", "folder", parse_results},
-    {"claims", "a.ini", parse_claims},
-    {"sets", "sets", parse_sets},
-    {"raw-run", "folder", parse_raw_run},
-    {"kernel", "a.cl", parse_kernel},
-    {"edges", "a.txt", parse_matrix},
-    {"npz", "members", parse_npz},
-    {"vasp", "CHGCAR", parse_grid},
-    {"mrc", "a.mrc", parse_grid},
-    {"lut", "a.cube", parse_grid},
-    {0},
+    {"market", "a.mtx", parse_matrix},    {"cube", "a.cube", parse_grid},
+    {"dx", "a.dx", parse_grid},           {"xsf", "a.xsf", parse_grid},
+    {"npy", "a.npy", parse_npy},          {"items", "a.tsv", parse_items},
+    {"results", "folder", parse_results}, {"claims", "a.ini", parse_claims},
+    {"sets", "sets", parse_sets},         {"raw-run", "folder", parse_raw_run},
+    {"kernel", "a.cl", parse_kernel},     {"study", "study", parse_study},
+    {"edges", "a.txt", parse_matrix},     {"npz", "members", parse_npz},
+    {"vasp", "CHGCAR", parse_grid},       {"mrc", "a.mrc", parse_grid},
+    {"lut", "a.cube", parse_grid},        {0},
 };
 
 typedef struct attempt {

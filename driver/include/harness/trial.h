@@ -26,7 +26,10 @@ typedef struct hx_work {
 // time and rate, and the time since the variant began is its `setup_s`. Returns the median seconds.
 // In the battery nothing is timed or reported: it runs and checks once, and returns NaN.
 HX_API double hx_trial_measure(hx_trial *trial, const hx_work *work);
-// The same for a further measurement, such as a metric's. It does not touch the row.
+// Starts the clock of `setup_s` again, after work that is not the variant's own, such as a
+// reference.
+HX_API void hx_trial_begin_setup(hx_trial *trial);
+// Like hx_trial_measure, for a further measurement, such as a metric's. It does not touch the row.
 HX_API double hx_trial_time(hx_trial *trial, const hx_work *work);
 
 typedef struct hx_quartiles {

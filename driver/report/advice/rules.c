@@ -7,6 +7,7 @@
 #include "driver/results/query/ini.h"
 #include "driver/results/query/query.h"
 #include "driver/results/table.h"
+#include "driver/study/study.h"
 #include "driver/user_kernel/user.h"
 
 #include <fnmatch.h>
@@ -155,7 +156,8 @@ const advice_rules *rules_read(hx_arena *arena, const hx_case *study, const hx_t
     advice_rules *rules = hx_alloc(arena, 1, sizeof *rules);
     *rules = (advice_rules){arena, with_columns_of(arena, study, rows), &none,
                             .default_limit = (double)NAN};
-    const char *path = case_file(arena, study->name, "advice.ini");
+    const char *path =
+        case_file(arena, study_owns(study) ? "study-file" : study->name, "advice.ini");
     const ini_section *sections =
         access(path, F_OK) == 0 ? ini_read(arena, path, ADVICE_KEYS "," HINT_KEYS) : &none;
     for (const ini_section *section = sections; section->name; section++) {

@@ -70,6 +70,13 @@ static void interpret(void *argument)
     hx_arena *arena = job->arena;
     claim *result = &job->result;
     const ini_section *section = result->section;
+    const strings keys = strings_split(arena, CLAIM_KEYS, ',');
+    for (size_t i = 0; i < section->keys.count; i++) {
+        if (!strings_contain(&keys, section->keys.items[i])) {
+            hx_reject("a claim has no key %s, only %s", section->keys.items[i],
+                      strings_join(arena, &keys, ", "));
+        }
+    }
     required(section, "statement");
     required(section, "reference");
     result->asked = query_parse(arena, required(section, "query"));
@@ -87,7 +94,13 @@ static void interpret(void *argument)
 
 void claims_read(hx_arena *arena, const catalog *known, const char *path, claim_list *into)
 {
-    for (const ini_section *section = ini_read(arena, path, CLAIM_KEYS); section->name; section++) {
+    claims_add(arena, known, ini_read(arena, path, CLAIM_KEYS), into);
+}
+
+void claims_add(hx_arena *arena, const catalog *known, const ini_section *sections,
+                claim_list *into)
+{
+    for (const ini_section *section = sections; section->name; section++) {
         for (size_t i = 0; i < into->count; i++) {
             if (strcmp(into->items[i].section->name, section->name) == 0) {
                 hx_reject("%s: the name [%s] is taken, at %s", section->where, section->name,

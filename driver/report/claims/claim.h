@@ -30,6 +30,9 @@ typedef struct claim_list {
 
 // Adds the file's claims. Rejects a malformed one with its line.
 void claims_read(hx_arena *arena, const catalog *known, const char *path, claim_list *into);
+// The same for sections that have been read, which end with a zeroed one.
+void claims_add(hx_arena *arena, const catalog *known, const ini_section *sections,
+                claim_list *into);
 // Rejects a claim that names a variant which neither its case nor the `recorded` run has. That may
 // be NULL.
 void claim_check_variants(hx_arena *arena, const catalog *known, const claim *stated,

@@ -14,9 +14,11 @@
 
 typedef struct reader {
     hx_arena *arena;
+    const char *path;
     hx_file *file;
     strings allowed;
     builder value; // the latest one, which further lines may continue
+    size_t indent; // of its key
 } reader;
 
 // With each run of white space as one blank, and none at the ends.
@@ -41,21 +43,48 @@ static char *tidy(hx_arena *arena, const char *text, const size_t length)
     return words.text;
 }
 
+static const char *place_of(const reader *in)
+{
+    return hx_format(in->arena, "%s:%" PRIu64, in->path, hx_file_line_number(in->file));
+}
+
+static void cut_comment(char *line)
+{
+    for (char *c = line; *c; c++) {
+        if (strchr("#;", *c) && (c == line || isspace((unsigned char)c[-1]))) {
+            *c = '\0';
+            return;
+        }
+    }
+}
+
+// Conditions are written name=value or name == value.
+static bool is_spaced_key(const char *key, const char *equals)
+{
+    return key[0] && !strchr(key, ' ') && isspace((unsigned char)equals[-1]) && equals[1] != '=';
+}
+
 static void add_line(reader *in, ini_section *section, const char *line)
 {
     const size_t length = strcspn(line, "=");
-    const char *key = hx_text_lower(tidy(in->arena, line, length));
-    if (line[length] && strings_contain(&in->allowed, key)) {
+    const size_t indent = strspn(line, " \t");
+    const bool any = in->allowed.count == 0;
+    const bool continues = section->values.count && indent > (any ? in->indent : 0);
+    char *key = tidy(in->arena, line, length);
+    if (line[length] && (any ? !continues || is_spaced_key(key, line + length)
+                             : strings_contain(&in->allowed, hx_text_lower(key)))) {
         if (strings_contain(&section->keys, key)) {
             hx_file_reject(in->file, "[%s] has %s twice", section->name, key);
         }
         strings_add(in->arena, &section->keys, key);
         strings_add(in->arena, &section->values, "");
+        strings_add(in->arena, &section->places, place_of(in));
+        in->indent = indent;
         in->value = (builder){.arena = in->arena};
         line += length + 1;
-    } else if (!isspace((unsigned char)line[0]) || section->values.count == 0) {
-        hx_file_reject(in->file, "expected KEY = VALUE, not '%.40s'; the keys are %s", line,
-                       strings_join(in->arena, &in->allowed, ", "));
+    } else if (!continues) {
+        hx_file_reject(in->file, "expected KEY = VALUE, not '%.40s'%s%s", line,
+                       any ? "" : "; the keys are ", strings_join(in->arena, &in->allowed, ", "));
     }
     add_words(&in->value, line, strlen(line));
     section->values.items[section->values.count - 1] = in->value.text;
@@ -63,15 +92,19 @@ static void add_line(reader *in, ini_section *section, const char *line)
 
 const ini_section *ini_read(hx_arena *arena, const char *path, const char *keys)
 {
-    reader in = {arena, hx_file_open(arena, path), .allowed = strings_split(arena, keys, ',')};
+    reader in = {arena, path, hx_file_open(arena, path),
+                 .allowed = strings_split(arena, keys, ',')};
     ini_section *sections = NULL;
     size_t count = 0;
     size_t bytes = 0;
-    for (const char *line; (line = hx_file_line(in.file));) {
+    for (char *line; (line = hx_file_line(in.file));) {
         bytes += strlen(line) + 1;
         if (bytes > MAX_FILE_BYTES) {
             hx_file_reject(in.file, "the file is larger than the limit of %zu bytes",
                            MAX_FILE_BYTES);
+        }
+        if (!keys) {
+            cut_comment(line);
         }
         const char *text = tidy(arena, line, strlen(line));
         const size_t length = strlen(text);
@@ -80,9 +113,8 @@ const ini_section *ini_read(hx_arena *arena, const char *path, const char *keys)
         }
         if (text[0] == '[' && text[length - 1] == ']' && length > 2) {
             sections = arena_grow(arena, sections, count, sizeof *sections);
-            sections[count++] = (ini_section){
-                .name = tidy(arena, text + 1, length - 2),
-                .where = hx_format(arena, "%s:%" PRIu64, path, hx_file_line_number(in.file))};
+            sections[count++] =
+                (ini_section){.name = tidy(arena, text + 1, length - 2), .where = place_of(&in)};
         } else if (count == 0) {
             hx_file_reject(in.file, "expected a [name] before '%.40s'", text);
         } else {

@@ -9,10 +9,14 @@ typedef struct ini_section {
     const char *where; // "PATH:LINE" of its heading
     strings keys;
     strings values;
+    strings places; // "PATH:LINE" of each key
 } ini_section;
 
 // `keys` lists those that are allowed, separated by commas. Lines that start with # are comments,
 // and an indented line that is no known `key =` continues the value above it.
+// With NULL, any key is allowed and keeps its case, a # or ; at the start of a word begins a
+// comment, and a line continues a value if it is indented further than its key, and is no `key =
+// value`.
 const ini_section *ini_read(hx_arena *arena, const char *path, const char *keys);
 const char *ini_value(const ini_section *section, const char *key, const char *otherwise);
 // Calls `function`, and rejects what it rejects with the section's place in front.

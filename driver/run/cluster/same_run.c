@@ -28,7 +28,7 @@ static const trait traits[] = {
     {"reproducible", "--reproducible", false},
     {"plan.save", "--save", false},
     {"+([!.]).kernels", "the sources of a case's kernels", true},
-    {"plan.code", "the code of --kernel, -D or --load", true},
+    {"plan.code", "the code of --kernel, -D or --load, or the files of a study", true},
     {"plan.inputs", "the number or sizes of the input files", true},
     {"plan.names", "the names of the input files", true},
     {"plan.rows", "the points or variants (--set, --variant)", true},
