@@ -14,7 +14,7 @@
 #include <string.h>
 
 // Beside the columns, the words that sweeps and the figures' selections have.
-#define TAKEN_NAMES KEY_HEADING "," RESULT_HEADING ",flags,hard,races,row,point,source"
+#define TAKEN_NAMES KEY_HEADING "," RESULT_HEADING "," LAST_HEADING ",hard,races,row,point,source"
 
 const hx_metric study_metrics[] = {
     {"max_error", "the largest error in any output, over the largest magnitude of its truth",

@@ -65,6 +65,8 @@ static void load_buffer(execution *self, const size_t slot, const numbers *input
         *kept = hx_buffer_from(self->device, data, bytes);
         self->buffers[slot] = hx_buffer_new(self->device, bytes);
         self->restores = true;
+    } else if (self->simulated) {
+        *kept = hx_buffer_from(self->device, data, bytes);
     } else {
         *kept = hx_buffer_input(self->device, array->shared->name, data, bytes);
     }

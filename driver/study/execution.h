@@ -13,6 +13,7 @@ typedef struct execution {
     hx_buffer **buffers;   // for each slot that is one
     hx_buffer **originals; // of those that are changed in place
     bool restores;         // there is such a one
+    bool simulated; // so inputs get no checksum, which would take Oclgrind longer than the kernels
 } execution;
 
 // Compiles every pass; see compile_pass for `sampled`.

@@ -6,6 +6,7 @@
 #include "preprocess.h"
 
 #include <fnmatch.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define SIZE_NAMES                                                                                 \
@@ -35,6 +36,11 @@ typedef struct guess {
 static bool matches(const guess *self, const char *patterns, const char *name, const int flags)
 {
     return fnmatch(hx_format(self->arena, "@(%s)", patterns), name, FNM_EXTMATCH | flags) == 0;
+}
+
+static int by_text(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
 // A name in capitals that nothing defines is a type if a declaration starts with it, else a size.
@@ -203,11 +209,30 @@ static void add_data(const guess *self, builder *text)
     document_add(text, "\n[expect]\n%stolerance = 1e-5\n", expect.text);
 }
 
+// A template's arguments are guessed too.
+static const char *function_of(const guess *self, const declaration *kernel)
+{
+    strings arguments = {0};
+    for (const token *at = kernel->first + 1;
+         token_is(kernel->first, "template") && !token_is(at, ">") && at < kernel->body; at++) {
+        if (token_is(at, "<") || token_is(at, ",")) {
+            const bool type = token_is(at + 1, "typename") || token_is(at + 1, "class");
+            strings_add(self->arena, &arguments,
+                        type                       ? "float"
+                        : token_is(at + 1, "bool") ? "true"
+                                                   : "16");
+        }
+    }
+    return arguments.count ? hx_format(self->arena, "%s<%s>", kernel->name,
+                                       strings_join(self->arena, &arguments, ", "))
+                           : kernel->name;
+}
+
 static void add_launch(const guess *self, builder *text, const declaration *kernel)
 {
     hx_arena *arena = self->arena;
     const strings axes = {self->axes.items, dimensions_of(kernel)};
-    document_add(text, "kernel = %s:%s\nitems = %s\n", self->written, kernel->name,
+    document_add(text, "kernel = %s:%s\nitems = %s\n", self->written, function_of(self, kernel),
                  strings_join(arena, &axes, ", "));
     const tokens plain = preprocess(arena, self->file, &(strings){0}, &(strings){0});
     const declaration *as_written = declarations_read(arena, &plain, &(strings){0});
@@ -222,6 +247,9 @@ static void add_launch(const guess *self, builder *text, const declaration *kern
             matches(self, "[TB][XYZS]|TILE*|BLOCK*|GROUP*|WG*|LOCAL*", name, FNM_CASEFOLD)) {
             strings_add(arena, &group, name);
         }
+    }
+    if (group.count) { // TX before TY
+        qsort(group.items, group.count, sizeof *group.items, by_text);
     }
     while (group.count && group.count < axes.count) {
         strings_add(arena, &group, group.items[0]);
@@ -264,11 +292,11 @@ const char *study_template(hx_arena *arena, const user_file *file, const char *w
                 "# The sizes, inputs and launches are guesses from the kernels' signatures.\n"
                 "# A list, such as 8, 16, 32, sweeps a number or a macro.\n\n");
     add_data(&self, &text);
-    document_add(&text, "\n%s[reference]\n",
-                 is_own
-                     ? ""
-                     : "# So far a kernel is its own truth, which proves little. Name a plain one "
-                       "here, or npy files in [expect].\n");
+    document_add(
+        &text, "\n%s[reference]\n",
+        is_own ? ""
+               : "# So far a kernel is its own truth, which proves little.\n# Name a plain one "
+                 "here, or npy files in [expect].\n");
     add_launch(&self, &text, reference);
     for (const declaration *kernel = self.kernels; kernel->name; kernel++) {
         if (kernel != reference || !is_own) {

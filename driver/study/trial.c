@@ -208,6 +208,7 @@ void trial_run_study(hx_trial *trial, const void *prepared)
 
     hx_trial_begin_setup(trial);
     self.launches = execution_open(arena, device, &bound, races && !hands_on_integers(&bound));
+    self.launches.simulated = races;
     execution_load(&self.launches, inputs);
     const hx_work work = {.state = &self,
                           .reset = self.launches.restores ? reset : NULL,

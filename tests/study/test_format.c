@@ -1,6 +1,7 @@
 // What is made of a study file and its kernels' signatures before any device is opened.
 #include "support.h"
 
+#include "driver/study/binding.h"
 #include "driver/study/case.h"
 #include "driver/study/check.h"
 #include "driver/study/inputs.h"
@@ -225,6 +226,19 @@ static layout point_of(loading *made, const char *values)
     return layout_at(test_arena(), case_as_study(made->known.cases[0])->file, &list);
 }
 
+static void a_file_gets_its_own_macros_and_those_of_its_other_kernels(void **state)
+{
+    (void)state;
+    loading made =
+        edited("by = 2", "by = 2\nTY = n + 1\n[variant wide]\nkernel = k.cl:other\nitems = n\n"
+                         "in = zeros[n]");
+    const layout point = point_of(&made, "4 2");
+    const binding bound =
+        binding_make(test_arena(), &point, point.study->variants, &(strings){0}, 1);
+    assert_string_equal(strings_join(test_arena(), &bound.passes->macros.names, " "), "TY TX");
+    assert_string_equal(strings_join(test_arena(), &bound.passes->macros.values, " "), "5 8");
+}
+
 static void generators_keep_their_promises(void **state)
 {
     (void)state;
@@ -321,6 +335,7 @@ int main(void)
         cmocka_unit_test(signatures_are_read_through_macros_and_typedefs),
         cmocka_unit_test(conditions_and_options_choose_the_variants),
         cmocka_unit_test(each_mistake_names_its_line_and_cause),
+        cmocka_unit_test(a_file_gets_its_own_macros_and_those_of_its_other_kernels),
         cmocka_unit_test(generators_keep_their_promises),
         cmocka_unit_test(each_kind_of_tolerance_has_its_edge),
         cmocka_unit_test(races_are_sought_at_a_smaller_size_with_the_same_factors),
