@@ -2,8 +2,10 @@
 # device's commonest baseline or, where none ran, its commonest variant, and speedup(0) in `using`
 # is a row's speed-up over it, or NaN. The steps SPEEDUPS keep the other variants' compared rows, with
 # that as `gain`; the host's rows have a baseline of their own, so it is taken from the rates.
-SPEEDUPS = 'named = commonest baseline where source=mine speedup>0 | any = max named' . \
-    '| usual = commonest variant where source=mine time_s>=0 any!=1' . \
+# The variants in APART, if the script sets that, are no baselines.
+RANKED_TOGETHER = exists('APART') ? ' variant!=' . APART : ''
+SPEEDUPS = 'named = commonest baseline where source=mine speedup>0' . RANKED_TOGETHER . ' | any = max named' . \
+    '| usual = commonest variant where source=mine time_s>=0 any!=1' . RANKED_TOGETHER . \
     '| base = max rate / max(speedup * named, usual) where named=1 or usual=1 by point | gain = rate / base'
 call 'select.gp' SPEEDUPS
 array SPEEDUP_OF[COUNT]

@@ -3,10 +3,11 @@
 # many for a line each, and the list then stops short.
 CASE = 'spgemm'
 load 'style.gp'
+APART = 'reuse,cusparse-reuse'
 
 # The usual type and operation go without saying.
 matrix_name(unused) = strcol('matrix') . (is('type', 'f64') ? '' : ', ' . strcol('type')) . \
-    (is('op', 'aat') ? ', A·Aᵀ' : is('op', 'ab') ? ', A·B' : '')
+    (is('op', 'aat') ? ', A·Aᵀ' : is('op', 'ab') ? ', A·B' : is('op', 'ata') ? ', Aᵀ·A' : is('op', 'rap') ? ', Pᵀ·A·P' : '')
 
 call 'select.gp' TIMED . sprintf('| first row by point | line = number row | where line<=%d', MOST_LINES + 1)
 pick(unused) = matrix_name(0)
@@ -21,7 +22,7 @@ line_name(line) = shorten(item(MATRICES, line), 26)
 # The libraries are shown beside the device's rows: the host's, and the vendor's on the same card.
 beside(unused) = is('backend', 'cpu') || is('variant', 'cusparse') && is('device', DEVICE)
 compared(unused) = !is('time_s', '') && (mine(0) || beside(0)) && (MANY || matrix_number(0) > 0)
-COMPARED = 'where time_s>=0 source=mine,host or time_s>=0 source=card variant=cusparse' . \
+COMPARED = 'where time_s>=0 source=mine,host variant!=' . APART . ' or time_s>=0 source=card variant=cusparse' . \
     (MANY ? '' : '| here = max 1 where source=mine by point | where here=1')
 legend(variant) = short_name(variant) . (place('cxsparse graphblas', variant) ? ' (CPU)' : \
-    variant eq 'cusparse' && BACKEND ne 'cuda' ? ' (CUDA)' : '')
+    place('cusparse cusparse-reuse', variant) && BACKEND ne 'cuda' ? ' (CUDA)' : '')

@@ -1,12 +1,14 @@
 # A whole figure of a survey: at each point, the speed-up over the fastest stock method there. The
 # best variant is the one with the most points, and then the fastest. Beside TITLE, the script gives
-# STOCK, those methods between commas, and NAMED_BY, the columns that name a point, as words.
+# STOCK, those methods between commas, and NAMED_BY, the columns that name a point, as words. It
+# may leave out the variants in APART.
 if (!SURVEY) { load 'nothing.gp' }
 call 'select.gp' 'where status=ok source!=other variant=' . STOCK
 load 'variants.gp'
 set xlabel 'speed-up (× ' . (COUNT > 1 ? 'the best of:' . VARIANTS : word(VARIANTS, 1)) . ')'
 # A method that did not run on this device counts from the card's other backend, or from the host.
 call 'select.gp' 'points = distinct point where source=mine | where status=ok source!=other' . \
+    (exists('APART') ? ' variant!=' . APART : '') . \
     '| here = max 1 where source=mine by point variant | where source=mine or here!=1' . \
     '| stock = max rate where variant=' . STOCK . ' by point | gain = rate / stock | where source=mine gain>0 variant!=' . STOCK . \
     '| average = geomean gain by variant | worst = min gain by variant | has = count 1 by variant' . \

@@ -38,6 +38,7 @@
     X(cuMemAllocHost) \
     X(cuMemFree) \
     X(cuMemFreeHost) \
+    X(cuMemGetInfo) \
     X(cuMemcpy3DAsync) \
     X(cuMemcpyDtoDAsync) \
     X(cuMemcpyDtoHAsync) \

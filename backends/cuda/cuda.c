@@ -21,6 +21,15 @@ static CUdeviceptr address(const void *memory, const size_t offset)
     return (CUdeviceptr)(uintptr_t)memory + offset;
 }
 
+static size_t free_bytes(backend_context *cu)
+{
+    (void)cu;
+    size_t unused = 0;
+    size_t total = 0;
+    CALL(cuMemGetInfo, &unused, &total);
+    return unused;
+}
+
 static void *memory_create(backend_context *cu, const size_t bytes, const void *contents)
 {
     CUdeviceptr memory = 0;
@@ -275,6 +284,7 @@ const backend_table backend_cuda = {
     .foreign_begin = cuda_join,
     .foreign_end = cuda_foreign_end,
     .throttled = cuda_throttled,
+    .free_bytes = free_bytes,
     .memory_create = memory_create,
     .memory_destroy = memory_destroy,
     .view_create = view_create,

@@ -54,6 +54,8 @@ typedef struct backend_table {
     // Whether power or heat holds the clocks down now; false where the driver does not tell.
     bool (*throttled)(backend_context *context);
 
+    // What no process holds now. It is NULL where the driver does not tell.
+    size_t (*free_bytes)(backend_context *context);
     // NULL when the device has no room. `contents` may be NULL. It waits for no command.
     void *(*memory_create)(backend_context *context, size_t bytes, const void *contents);
     void (*memory_destroy)(void *memory);

@@ -60,6 +60,14 @@ void spgemm_battery(hx_points *points)
     }
     // Groups and subgroups that are all full.
     hx_points_add(points, "matrix=full_256x32x64 " AB "hard=signs");
+    // Transposed factors, with empty rows and columns, and with entries that cancel.
+    const uint64_t fine = hx_points_odd(points, 101, 149);
+    const uint64_t coarse = hx_points_odd(points, 21, 39);
+    hx_points_add(points,
+                  "matrix=skewed_%" PRIu64 "x%" PRIu64 "x%" PRIu64 " op=rap hard=integers" TYPES,
+                  fine, fine, coarse);
+    hx_points_add(points, "matrix=short_%" PRIu64 "x%" PRIu64 "x%" PRIu64 " op=ata hard=signs",
+                  coarse, 3 * fine, 3 * fine);
 }
 
 typedef struct factor {

@@ -43,8 +43,8 @@ static const device_bsr *convert_factor(hx_arena *arena, const block_run *run,
 static void multiply_blocks(void *state)
 {
     block_run *run = state;
-    run->blocks = spgemm_by_library(run->device, run->format.f64, run->format.size, &run->a->blocks,
-                                    &run->b->blocks);
+    run->blocks = spgemm_blocks_by_library(run->device, run->format.f64, run->format.size,
+                                           &run->a->blocks, &run->b->blocks);
 }
 
 static device_csr convert_and_multiply(void *state, const device_csr *left, const device_csr *right)
@@ -53,8 +53,8 @@ static device_csr convert_and_multiply(void *state, const device_csr *left, cons
     const device_bsr a = spgemm_bsr_from_csr(run->converter, left);
     const device_bsr own = right == left ? a : spgemm_bsr_from_csr(run->converter, right);
     const device_bsr *b = right == left ? &a : &own;
-    const device_csr c =
-        spgemm_by_library(run->device, run->format.f64, run->format.size, &a.blocks, &b->blocks);
+    const device_csr c = spgemm_blocks_by_library(run->device, run->format.f64, run->format.size,
+                                                  &a.blocks, &b->blocks);
     return spgemm_bsr_product_to_csr(run->converter, &c, &a, b);
 }
 
@@ -92,7 +92,7 @@ static void measure_blocks(hx_trial *trial, const spgemm_problem *problem, block
         .items = (double)problem->reference.products,
         .host_clock = true,
     };
-    const double seconds = hx_trial_measure(trial, &work);
+    const double seconds = spgemm_measure(trial, &work);
     spgemm_save_device(trial, problem, &run->product);
 
     // The check's conversion took scratch too, so memory is that of a run without one.
@@ -110,6 +110,9 @@ void spgemm_run_block(hx_trial *trial, const void *prepared)
     const spgemm_problem *problem = prepared;
     hx_arena *arena = hx_trial_arena(trial);
     spgemm_report_problem(trial, problem);
+    if (problem->form != HK_SPGEMM_AB) {
+        hx_skip("it transposes no blocks, which op=ata and op=rap need");
+    }
     const block_choice choice = spgemm_block_detect(arena, problem->a, problem->b);
     if (choice.size == 0) {
         hx_skip("%s", choice.reason);

@@ -9,23 +9,23 @@ static const hx_parameter parameters[] = {
         .summary = "a generator with its sizes, or a file's name without extensions",
         .quick = "stencil5_32,uniform_1k_8,rmat8_8,fem3_4",
         .full = "stencil5_1024,rmat14_16,uniform_1m_8,rmat16_8,stencil27_64_shuffled,stencil27_64,"
-                "fem3_32,fem6_20",
+                "fem3_32,fem6_20,multigrid_120",
     },
     {.name = "type", .summary = "the type of the values", .quick = "f64", .choices = "f32,f64"},
     {
         .name = "op",
-        .summary = "A*A, A times its transpose (the default for a rectangle), or two files",
+        .summary = "A*A, A*A' (the default for a rectangle), A'*A, A*B of two files, or P'*A*P",
         .quick = "aa",
-        .choices = "aa,aat,ab",
+        .choices = "aa,aat,ata,ab,rap",
     },
     {0},
 };
 
-// The matrix's shape decides `op` unless the user does.
+// The matrix decides `op` unless the user does.
 static const char *const sweeps[] = {"op=", NULL};
 
 static const hx_metric metrics[] = {
-    {"rows", "rows of A and of C", HX_SHOW_NEVER},
+    {"rows", "rows of C", HX_SHOW_NEVER},
     {"nnz_a", "entries of A", HX_SHOW_NEVER},
     {"products", "multiplications of an entry of A by one of B", HX_SHOW_BY_POINT},
     {"nnz_c", "entries of C, counting those that cancel", HX_SHOW_BY_POINT},
@@ -41,6 +41,9 @@ static const hx_metric metrics[] = {
     {"algorithm", "cusparse: the algorithm that was fastest", HX_SHOW_NEVER},
     {"block_size", "block: the order of the dense blocks", HX_SHOW_NEVER},
     {"csr_to_csr_s", "block: time with the conversions from and to CSR", HX_SHOW_NEVER},
+    {"gflops", "GFLOP/s, at two for each product", HX_SHOW_LARGEST},
+    {"analysis_s", "reuse: time to analyse the pattern, once", HX_SHOW_LARGEST},
+    {"kept_bytes", "reuse: device memory that the analysis keeps, beyond C", HX_SHOW_LARGEST},
     {0},
 };
 
@@ -99,12 +102,25 @@ static const hx_variant variants[] = {
         .place = HX_ON_HOST,
         .run = spgemm_run_host_library,
     },
+    {
+        .name = "reuse",
+        .summary = "C's values alone, on a pattern that was analysed before",
+        .source = "library/spgemm/kernels/replay.cl",
+        .run = spgemm_run_reuse,
+    },
+    {
+        .name = "cusparse-reuse",
+        .summary = "the same by NVIDIA's library",
+        .source = "cases/spgemm/baselines/cusparse_reuse.c",
+        .place = HX_ON_CUDA,
+        .run = spgemm_run_cusparse_reuse,
+    },
     {0},
 };
 
 static size_t files_per_point(const hx_point *point)
 {
-    return hx_point_is(point, "op", "ab") ? 2 : 1;
+    return hx_point_is(point, "op", "ab") || hx_point_is(point, "op", "rap") ? 2 : 1;
 }
 
 static const hx_input input = {
@@ -127,7 +143,7 @@ const hx_case spgemm_case = {
     .metrics = metrics,
     .series = series,
     .variants = variants,
-    .baselines = "cusparse,cxsparse,graphblas",
+    .baselines = "cusparse,cxsparse,graphblas,cusparse-reuse",
     .input = &input,
     .validate = spgemm_validate,
     .prepare = spgemm_prepare,
@@ -135,4 +151,5 @@ const hx_case spgemm_case = {
     .battery = spgemm_battery,
     .traits = spgemm_traits,
     .supported_by_default = "type=f32,f64 op=aa,aat,ab",
+    .apart = "reuse,cusparse-reuse",
 };

@@ -233,15 +233,34 @@ void spgemm_check_device(spgemm_checker *checker, const device_csr *c)
     conclude(checker, check_entries(checker, c, 0));
 }
 
+// The matrix with only the rows that `left` names.
+static host_csr rows_named_by(hx_arena *arena, const host_csr *left, const host_csr *matrix)
+{
+    bool *named = hx_alloc(arena, matrix->rows, sizeof *named);
+    for (uint32_t k = left->starts[0]; k < left->starts[left->rows]; k++) {
+        named[left->columns[k]] = true;
+    }
+    entry_list list = {.arena = arena, .rows = matrix->rows, .cols = matrix->cols};
+    for (uint32_t row = 0; row < matrix->rows; row++) {
+        for (uint32_t k = matrix->starts[row]; named[row] && k < matrix->starts[row + 1]; k++) {
+            spgemm_entries_add(&list, row, matrix->columns[k], matrix->values[k]);
+        }
+    }
+    return spgemm_csr_from_entries(arena, &list);
+}
+
 void spgemm_check_rows(hx_arena *arena, const spgemm_problem *problem, const device_csr *c,
                        uint32_t first_row, uint32_t rows)
 {
     hx_arena *scratch = hx_arena_new(arena);
-    host_csr a = *problem->a;
-    a.starts += first_row;
-    a.rows = rows;
-    const spgemm_problem part = {problem->f64, &a, problem->b,
-                                 spgemm_reference_product(scratch, "C", &a, problem->b)};
+    host_csr left = *spgemm_left(problem);
+    left.starts += first_row;
+    left.rows = rows;
+    const host_csr a =
+        problem->form == HK_SPGEMM_RAP ? rows_named_by(scratch, &left, problem->a) : left;
+    spgemm_problem part = {problem->f64, &a, problem->b, .form = problem->form,
+                           .transposed = &left};
+    part.reference = spgemm_reference_of(scratch, "C", &part);
     const uint32_t *expected = part.reference.c.starts;
     const uint32_t *starts = read_starts(scratch, c, first_row, rows);
     for (uint32_t row = 0; row < rows; row++) {

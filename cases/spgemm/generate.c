@@ -1,19 +1,13 @@
 // Seeded test matrices: meshes, random graphs, and the shapes that are hard to multiply.
 #include "generate.h"
 
+#include "recipe.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-// Independent random streams.
-enum {
-    STREAM_STRUCTURE,
-    STREAM_VALUES,
-    STREAM_VERTICES,
-    STREAM_SHUFFLE
-};
 
 // Sizes are doubles until they are known to be within the limits.
 typedef struct extent {
@@ -22,25 +16,15 @@ typedef struct extent {
     double entries; // at most
 } extent;
 
-typedef struct recipe recipe;
-
 typedef struct family {
     const char *pattern; // each capital letter stands for a number
     extent (*measure)(const recipe *);
     void (*fill)(const recipe *, entry_list *);
-    uint32_t axes; // of a mesh
-    bool corners;  // whether a mesh node's neighbours include the diagonal ones
-    bool ones;     // every value is 1, instead of uniform in [0.5, 1.5)
+    uint32_t axes;  // of a mesh
+    bool corners;   // whether a mesh node's neighbours include the diagonal ones
+    bool ones;      // every value is 1, instead of uniform in [0.5, 1.5)
+    bool multigrid; // it stands for a triple product
 } family;
-
-struct recipe {
-    const family *family;
-    double first; // the numbers in the name; the same if it has one
-    double last;
-    bool two_numbers;
-    bool shuffled;
-    uint64_t seed;
-};
 
 static double block_order(const recipe *matrix)
 {
@@ -99,14 +83,6 @@ static extent measure_uniform(const recipe *matrix)
     return (extent){matrix->first, matrix->first, matrix->first * matrix->last};
 }
 
-static int by_column(const void *left, const void *right)
-{
-    const uint32_t x = ((const matrix_entry *)left)->col;
-    const uint32_t y = ((const matrix_entry *)right)->col;
-    return (x > y) - (x < y);
-}
-
-// Sorting each row here spares the list a sort on one thread.
 static void fill_uniform(const recipe *matrix, entry_list *list)
 {
     const uint64_t stream = hx_random(matrix->seed, STREAM_STRUCTURE);
@@ -118,7 +94,7 @@ static void fill_uniform(const recipe *matrix, entry_list *list)
         for (size_t k = row * length; k < (row + 1) * length; k++) {
             list->entries[k] = (matrix_entry){row, hx_random_below(stream, k, list->cols), 1};
         }
-        qsort(list->entries + row * length, length, sizeof *list->entries, by_column);
+        spgemm_entries_sort_row(list->entries + row * length, length);
     }
 }
 
@@ -189,12 +165,38 @@ static void fill_dense(const recipe *matrix, entry_list *list)
     }
 }
 
+// The random ones below are measured with room to spare.
+static extent measure_unstructured(const recipe *matrix)
+{
+    const double rows = matrix->first * matrix->last;
+    return (extent){rows, rows, 20 * matrix->first * rows};
+}
+
+static extent measure_network(const recipe *matrix)
+{
+    return (extent){matrix->last, matrix->last, 6 * matrix->last};
+}
+
+// Its size is that of the fine operator until it is filled.
+static void fill_coarse(const recipe *matrix, entry_list *list)
+{
+    fill_mesh(matrix, list);
+    spgemm_coarsen(list);
+}
+
 static const family families[] = {
     {"stencil5_N", measure_mesh, fill_mesh, .axes = 2},
     {"stencil9_N", measure_mesh, fill_mesh, .axes = 2, .corners = true},
     {"stencil7_N", measure_mesh, fill_mesh, .axes = 3},
     {"stencil27_N", measure_mesh, fill_mesh, .axes = 3, .corners = true},
     {"femB_N", measure_mesh, fill_mesh, .axes = 3, .corners = true},
+    {"meshB_N", measure_unstructured, spgemm_fill_unstructured, .ones = false},
+    {"multigrid_N", measure_mesh, fill_mesh, .axes = 3, .multigrid = true},
+    {"amg_N", measure_mesh, fill_coarse, .axes = 3},
+    {"road_N", measure_mesh, spgemm_fill_road, .axes = 2},
+    {"web_N", measure_network, spgemm_fill_web, .ones = false},
+    {"circuit_N", measure_network, spgemm_fill_circuit, .ones = false},
+    {"band_N_K", measure_uniform, spgemm_fill_band, .ones = false},
     {"uniform_N_K", measure_uniform, fill_uniform, .ones = false},
     {"rmatS_E", measure_rmat, fill_rmat, .ones = false},
     {"identity_N", measure_identity, fill_identity, .ones = true},
@@ -275,6 +277,11 @@ void spgemm_generator_validate(const char *name)
     parse_name(name);
 }
 
+bool spgemm_generator_is_multigrid(const char *name)
+{
+    return parse_name(name).family->multigrid;
+}
+
 host_csr spgemm_generate(hx_arena *arena, const char *name, uint64_t seed)
 {
     recipe matrix = parse_name(name);
@@ -287,12 +294,7 @@ host_csr spgemm_generate(hx_arena *arena, const char *name, uint64_t seed)
     };
     matrix.family->fill(&matrix, &list);
     if (!matrix.family->ones) {
-        // Merging first keeps an entry that was drawn twice within the range of values.
-        spgemm_entries_merge(&list);
-        const uint64_t stream = hx_random(seed, STREAM_VALUES);
-        for (size_t i = 0; i < list.count; i++) {
-            list.entries[i].value = 0.5 + hx_random_unit(stream, i);
-        }
+        spgemm_entries_randomise(&list, hx_random(seed, STREAM_VALUES));
     }
     if (matrix.shuffled) {
         permute(&list, hx_random(seed, STREAM_SHUFFLE));

@@ -1,6 +1,7 @@
 // Builds CSR matrices on the host from entries in any order.
 #include "matrix.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -85,6 +86,27 @@ void spgemm_entries_merge(entry_list *list)
     list->count = kept;
 }
 
+static int by_column(const void *left, const void *right)
+{
+    const uint32_t x = ((const matrix_entry *)left)->col;
+    const uint32_t y = ((const matrix_entry *)right)->col;
+    return (x > y) - (x < y);
+}
+
+void spgemm_entries_sort_row(matrix_entry *row, size_t count)
+{
+    qsort(row, count, sizeof *row, by_column);
+}
+
+// Merging first keeps an entry that was drawn twice within the range of values.
+void spgemm_entries_randomise(entry_list *list, uint64_t stream)
+{
+    spgemm_entries_merge(list);
+    for (size_t i = 0; i < list->count; i++) {
+        list->entries[i].value = 0.5 + hx_random_unit(stream, i);
+    }
+}
+
 host_csr spgemm_csr_from_entries(hx_arena *arena, entry_list *list)
 {
     spgemm_entries_merge(list);
@@ -109,15 +131,33 @@ host_csr spgemm_csr_from_entries(hx_arena *arena, entry_list *list)
 
 host_csr spgemm_csr_transpose(hx_arena *arena, const host_csr *matrix)
 {
-    entry_list list = {.arena = hx_arena_new(arena), .rows = matrix->cols, .cols = matrix->rows};
+    // The starts stand one place on while they are the cursors.
+    const host_csr to = {
+        .rows = matrix->cols,
+        .cols = matrix->rows,
+        .nnz = matrix->nnz,
+        .starts = hx_alloc(arena, (size_t)matrix->cols + 2, sizeof(uint32_t)),
+        .columns = hx_alloc(arena, matrix->nnz, sizeof(uint32_t)),
+        .values = hx_alloc(arena, matrix->nnz, sizeof(double)),
+        .unrounded = matrix->unrounded ? hx_alloc(arena, matrix->nnz, sizeof(double)) : NULL,
+    };
+    for (uint32_t k = 0; k < matrix->nnz; k++) {
+        to.starts[matrix->columns[k] + 2]++;
+    }
+    for (uint32_t row = 1; row < to.rows; row++) {
+        to.starts[row + 1] += to.starts[row];
+    }
     for (uint32_t row = 0; row < matrix->rows; row++) {
         for (uint32_t k = matrix->starts[row]; k < matrix->starts[row + 1]; k++) {
-            spgemm_entries_add(&list, matrix->columns[k], row, matrix->values[k]);
+            const uint32_t place = to.starts[matrix->columns[k] + 1]++;
+            to.columns[place] = row;
+            to.values[place] = matrix->values[k];
+            if (to.unrounded) {
+                to.unrounded[place] = matrix->unrounded[k];
+            }
         }
     }
-    const host_csr transpose = spgemm_csr_from_entries(arena, &list);
-    hx_arena_free(list.arena);
-    return transpose;
+    return to;
 }
 
 size_t spgemm_csr_bytes(const host_csr *matrix, bool f64)

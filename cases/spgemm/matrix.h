@@ -34,6 +34,10 @@ typedef struct entry_list {
 void spgemm_entries_add(entry_list *list, uint32_t row, uint32_t col, double value);
 // Sorts by row, then column, and sums duplicates in the order in which they were added.
 void spgemm_entries_merge(entry_list *list);
+// A list that is made row by row, each sorted, is spared that sort.
+void spgemm_entries_sort_row(matrix_entry *row, size_t count);
+// Merges the list, and gives it values that are uniform in [0.5, 1.5).
+void spgemm_entries_randomise(entry_list *list, uint64_t stream);
 
 // Merges the list, which holds at most SPGEMM_MAX_INDEX entries, and copies it into `arena`.
 host_csr spgemm_csr_from_entries(hx_arena *arena, entry_list *list);

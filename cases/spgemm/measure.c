@@ -1,7 +1,10 @@
 // Uploads the factors, then checks and times a method on the device.
 #include "measure.h"
 
+#include "variants.h"
+
 typedef struct method_run {
+    hx_device *device;
     const spgemm_method *method;
     void *state;
     device_factors factors;
@@ -9,7 +12,7 @@ typedef struct method_run {
     spgemm_checker checker;
 } method_run;
 
-static size_t factor_bytes(const spgemm_problem *problem)
+size_t spgemm_factor_bytes(const spgemm_problem *problem)
 {
     const size_t a = spgemm_csr_bytes(problem->a, problem->f64);
     return problem->b == problem->a ? a : a + spgemm_csr_bytes(problem->b, problem->f64);
@@ -18,7 +21,7 @@ static size_t factor_bytes(const spgemm_problem *problem)
 static void require_room(const hx_device *device, const spgemm_problem *problem)
 {
     const host_csr *c = &problem->reference.c;
-    const size_t needed = factor_bytes(problem) + spgemm_csr_bytes(c, problem->f64);
+    const size_t needed = spgemm_factor_bytes(problem) + spgemm_csr_bytes(c, problem->f64);
     if (needed > hx_device_available_bytes(device)) {
         hx_skip("A, B and C need %zu bytes of device memory, and %zu are available", needed,
                 hx_device_available_bytes(device));
@@ -62,10 +65,26 @@ device_factors spgemm_upload(hx_trial *trial, const spgemm_problem *problem)
     return (device_factors){a, upload_matrix(trial, 'b', problem->b, problem->f64)};
 }
 
+device_csr spgemm_apply(hx_device *device, const spgemm_problem *problem,
+                        const spgemm_method *method, void *state, device_factors factors)
+{
+    if (method->apply) {
+        return method->apply(state, problem->form, factors.a, factors.b);
+    }
+    if (problem->form == HK_SPGEMM_AB) {
+        return method->multiply(state, factors.a, factors.b);
+    }
+    const bool triple = problem->form == HK_SPGEMM_RAP;
+    const device_csr left =
+        spgemm_transpose_by_library(device, problem->f64, triple ? factors.b : factors.a);
+    const device_csr right = triple ? method->multiply(state, factors.a, factors.b) : *factors.b;
+    return method->multiply(state, &left, &right);
+}
+
 static void multiply(void *state)
 {
     method_run *run = state;
-    run->c = run->method->multiply(run->state, run->factors.a, run->factors.b);
+    run->c = spgemm_apply(run->device, run->checker.problem, run->method, run->state, run->factors);
 }
 
 static void check(void *state)
@@ -78,6 +97,7 @@ void spgemm_measure_method(hx_trial *trial, const spgemm_problem *problem, devic
                            const spgemm_method *method, void *state)
 {
     method_run run = {
+        .device = hx_trial_device(trial),
         .method = method,
         .state = state,
         .factors = factors,
@@ -90,14 +110,14 @@ void spgemm_measure_method(hx_trial *trial, const spgemm_problem *problem, devic
         .items = (double)problem->reference.products,
         .host_clock = true,
     };
-    const double seconds = hx_trial_measure(trial, &work);
+    const double seconds = spgemm_measure(trial, &work);
     if (hx_point_hard(hx_trial_point(trial))) {
         return;
     }
     spgemm_save_device(trial, problem, &run.c);
     spgemm_report_checks(trial, &run.checker);
     const double floor_seconds =
-        spgemm_report_memory(trial, problem, factor_bytes(problem),
+        spgemm_report_memory(trial, problem, spgemm_factor_bytes(problem),
                              spgemm_csr_bytes(&problem->reference.c, problem->f64));
     hx_trial_metric(trial, "bandwidth_share", floor_seconds / seconds);
     spgemm_report_phases(trial, &work, seconds);

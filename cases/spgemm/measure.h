@@ -3,6 +3,7 @@
 #define SPGEMM_MEASURE_H
 
 #include "check.h"
+#include "reuse.h"
 
 // The problem's A and B on the device. For A * A both point to one matrix.
 typedef struct device_factors {
@@ -14,12 +15,21 @@ typedef struct device_factors {
 void spgemm_report_problem(hx_trial *trial, const spgemm_problem *problem);
 // Skips if the device lacks the type, or the memory for A, B and C.
 device_factors spgemm_upload(hx_trial *trial, const spgemm_problem *problem);
+size_t spgemm_factor_bytes(const spgemm_problem *problem);
+// The problem's form of product by a method.
+device_csr spgemm_apply(hx_device *device, const spgemm_problem *problem,
+                        const spgemm_method *method, void *state, device_factors factors);
+// hx_trial_measure, with the rate in GFLOP/s too.
+double spgemm_measure(hx_trial *trial, const hx_work *work);
 // Checks and times `method`, whose `setup` returned `state`, and reports all that follows below.
 void spgemm_measure_method(hx_trial *trial, const spgemm_problem *problem, device_factors factors,
                            const spgemm_method *method, void *state);
 // Overwrites the factors, so it comes last.
 void spgemm_check_other_values(hx_trial *trial, const spgemm_problem *problem,
                                device_factors factors, const spgemm_method *method, void *state);
+// All of a variant for known patterns, from the upload on.
+void spgemm_measure_reuse(hx_trial *trial, const spgemm_problem *problem,
+                          const spgemm_reuse_method *method);
 
 // The metrics of the products checked so far.
 void spgemm_report_checks(hx_trial *trial, const spgemm_checker *checker);

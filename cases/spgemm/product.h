@@ -3,6 +3,7 @@
 #define SPGEMM_PRODUCT_H
 
 #include <harness.h>
+#include <harness/kernels.h>
 
 // The most rows, columns or entries of any matrix, so that every index fits a signed 32-bit word.
 #define SPGEMM_MAX_INDEX 2147483647U
@@ -25,6 +26,9 @@ typedef struct spgemm_method {
     // The timed region. All its device memory, the result's too, comes from hx_buffer_scratch, and
     // it keeps nothing from one call to the next. Entries that cancel stay.
     device_csr (*multiply)(void *state, const device_csr *a, const device_csr *b);
+    // The same for any form, in place of `multiply`. A method without it has the library transpose.
+    device_csr (*apply)(void *state, hk_spgemm_form form, const device_csr *a, const device_csr *b);
+    bool known_pattern; // it takes other values, but no other pattern
 } spgemm_method;
 
 #endif

@@ -19,10 +19,17 @@ typedef struct saved_product {
 
 void spgemm_report_problem(hx_trial *trial, const spgemm_problem *problem)
 {
-    hx_trial_metric(trial, "rows", problem->a->rows);
+    hx_trial_metric(trial, "rows", problem->reference.c.rows);
     hx_trial_metric(trial, "nnz_a", problem->a->nnz);
     hx_trial_metric(trial, "products", (double)problem->reference.products);
     hx_trial_metric(trial, "nnz_c", problem->reference.c.nnz);
+}
+
+double spgemm_measure(hx_trial *trial, const hx_work *work)
+{
+    const double seconds = hx_trial_measure(trial, work);
+    hx_trial_metric(trial, "gflops", 2 * work->items / seconds / 1e9);
+    return seconds;
 }
 
 void spgemm_report_checks(hx_trial *trial, const spgemm_checker *checker)

@@ -18,6 +18,7 @@ struct family {
     double (*products)(const family *self, uint32_t size, uint32_t other);
     const char *others; // what that is drawn from, or NULL
     uint32_t axes;
+    double row_products; // of a network
 };
 
 static double star_products(const family *self, uint32_t side, uint32_t other)
@@ -63,14 +64,46 @@ static double rmat_products(const family *self, uint32_t scale, uint32_t edges)
     return products;
 }
 
+// Fitted, like the next one. Nodes near a face have fewer neighbours.
+static double mesh_products(const family *self, uint32_t nodes, uint32_t block)
+{
+    (void)self;
+    return 278.0 * nodes * pow(1 + 1.2 / cbrt(nodes), -3) * pow(block, 3);
+}
+
+static double coarse_products(const family *self, uint32_t side, uint32_t other)
+{
+    (void)self, (void)other;
+    return 110 * pow(side, 3) * pow(1 + 2.0 / side, -3);
+}
+
+static double network_products(const family *self, uint32_t size, uint32_t other)
+{
+    (void)other;
+    return self->row_products * pow(size, self->axes);
+}
+
+static double band_products(const family *self, uint32_t rows, uint32_t draws)
+{
+    const uint32_t window = rows < 80 * draws ? rows : 80 * draws;
+    return uniform_products(self, window, draws) / window * rows;
+}
+
 static const family families[] = {
-    {"stencil5_", star_products, NULL, 2},
-    {"stencil9_", box_products, NULL, 2},
-    {"stencil7_", star_products, NULL, 3},
-    {"stencil27_", box_products, NULL, 3},
-    {"fem", box_products, "2,3,4,6", 3},
-    {"uniform_", uniform_products, "5,7,10,14,20,28", 0},
-    {"rmat", rmat_products, "5,7,10,14,20,28", 0},
+    {"stencil5_", star_products, .axes = 2},
+    {"stencil9_", box_products, .axes = 2},
+    {"stencil7_", star_products, .axes = 3},
+    {"stencil27_", box_products, .axes = 3},
+    {"fem", box_products, "2,3,4,6", .axes = 3},
+    {"uniform_", uniform_products, .others = "5,7,10,14,20,28"},
+    {"rmat", rmat_products, .others = "5,7,10,14,20,28"},
+    {"mesh1_", mesh_products, .axes = 3},
+    {"mesh", mesh_products, "2,3,4,6", .axes = 3},
+    {"road_", network_products, .axes = 2, .row_products = 8.27},
+    {"web_", network_products, .axes = 1, .row_products = 17},
+    {"circuit_", network_products, .axes = 1, .row_products = 121},
+    {"band_", band_products, .others = "10,14,20,28,40,56"},
+    {"amg_", coarse_products, .axes = 3},
 };
 
 static bool has_blocks(const family *kind)
@@ -117,7 +150,8 @@ static void draw_name(hx_points *points, const family *kind, char name[NAME_BYTE
 void spgemm_survey(hx_points *points)
 {
     // The CPU libraries would take minutes over a GPU's sizes.
-    const char *stock = hx_points_for_gpu(points) ? "cusparse" : "cxsparse,graphblas";
+    const char *stock =
+        hx_points_for_gpu(points) ? "cusparse,cusparse-reuse" : "cxsparse,graphblas";
     char names[SURVEY_POINTS][NAME_BYTES];
     for (uint32_t i = 0; i < SURVEY_POINTS;) {
         const family *kind = &families[i % HX_COUNT(families)];
@@ -127,7 +161,7 @@ void spgemm_survey(hx_points *points)
             same++;
         }
         if (same == i) {
-            hx_points_add(points, "matrix=%s type=f64 op=aa variant=auto,%s%s", names[i++],
+            hx_points_add(points, "matrix=%s type=f64 op=aa variant=auto,reuse,%s%s", names[i++],
                           has_blocks(kind) ? "block," : "", stock);
         }
     }

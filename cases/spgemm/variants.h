@@ -8,11 +8,13 @@
 // For a variant whose `config` is a spgemm_method.
 void spgemm_run_method(hx_trial *trial, const void *prepared);
 void spgemm_run_block(hx_trial *trial, const void *prepared);
+void spgemm_run_reuse(hx_trial *trial, const void *prepared);
 
 extern const spgemm_method spgemm_auto;
 
-// The library's product: in BSR with blocks of this order, or in CSR for 0.
-device_csr spgemm_by_library(hx_device *device, bool f64, uint32_t order, const device_csr *a,
-                             const device_csr *b);
+// In BSR, with blocks of this order.
+device_csr spgemm_blocks_by_library(hx_device *device, bool f64, uint32_t order,
+                                    const device_csr *a, const device_csr *b);
+device_csr spgemm_transpose_by_library(hx_device *device, bool f64, const device_csr *matrix);
 
 #endif

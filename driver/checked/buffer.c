@@ -149,7 +149,8 @@ void device_trim_pool(hx_device *device)
 size_t hx_device_available_bytes(const hx_device *device)
 {
     const checked_device *own = (const checked_device *)device;
-    return device->info.memory_bytes - (own->trial.held_bytes - own->trial.idle_bytes);
+    const size_t in_use = own->trial.held_bytes - own->trial.idle_bytes;
+    return in_use < own->trial.free_bytes ? own->trial.free_bytes - in_use : 0;
 }
 
 size_t hx_device_peak_scratch_bytes(const hx_device *device)

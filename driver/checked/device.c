@@ -55,6 +55,10 @@ void device_begin_trial(hx_device *device)
     checked(device)->timing = false;
     device_begin_scope(device);
     device->table->activate(device->context);
+    // Asked once, since asking is too slow for a timed region.
+    checked(device)->trial.free_bytes = device->table->free_bytes
+                                            ? device->table->free_bytes(device->context)
+                                            : device->info.memory_bytes;
 }
 
 void device_name_case(hx_device *device, const char *name)

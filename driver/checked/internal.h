@@ -19,6 +19,7 @@ typedef struct checked_device {
         checked_buffer *buffers;
         hx_buffer *sum; // for checksums
         uint32_t buffers_made;
+        size_t free_bytes; // when it began
         size_t held_bytes; // of buffers, idle scratch and textures
         size_t idle_bytes;
         size_t scratch_bytes; // in use

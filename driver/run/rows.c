@@ -22,6 +22,7 @@ struct case_rows {
     const case_plan *part;
     const char *processor;
     strings baselines;
+    strings apart;
     size_t metric_count;
     record_file *file;
     record_file *samples;
@@ -56,6 +57,7 @@ case_rows *rows_open(hx_arena *arena, const run_folder *folder, const case_plan 
         .part = part,
         .processor = host_processor(arena),
         .baselines = strings_split(arena, study->baselines, ','),
+        .apart = strings_split(arena, study->apart, ','),
         .metric_count = metrics.count,
         .file = open_file(arena, folder, study, "", &columns),
         .samples = folder->samples,
@@ -121,7 +123,11 @@ static const slot *find_baseline(const case_rows *rows, const slot *row)
 {
     const case_plan *part = rows->part;
     const slot *best = NULL;
+    const bool apart = strings_contain(&rows->apart, row->variant->name);
     for (size_t b = 0; b < rows->baselines.count && !best; b++) {
+        if (strings_contain(&rows->apart, rows->baselines.items[b]) != apart) {
+            continue;
+        }
         for (size_t i = 0; i < part->slot_count; i++) {
             const slot *candidate = &part->slots[i];
             if (rows->outcomes[i].attempted &&

@@ -1,1 +1,3 @@
-library_sources += files('bins.c', 'bsr.c', 'csr.c', 'pass.c', 'spgemm.c', 'validate.c')
+library_sources += files(
+  'arguments.c', 'bins.c', 'bsr.c', 'csr.c', 'pass.c', 'plan.c', 'reuse.c', 'spgemm.c', 'transpose.c', 'validate.c',
+)

@@ -354,6 +354,30 @@ static void reproducible_needs_more_than_luck(void **state)
                         "No variant qualifies: atomic is not reproducible; try --variant fixed.");
 }
 
+static void repeated_steps_are_ranked_apart_with_their_break_even(void **state)
+{
+    (void)state;
+    static const char columns[] = "matrix|max_error,analysis_s";
+    advised given = advise("spgemm", "", columns,
+                           "auto,a|4|0;reuse,a|1|0,10;cusparse-reuse,a|2|0,50;"
+                           "auto,b|2|0;reuse,b|1|0,9;cusparse-reuse,b|2|0,50;"
+                           "auto,c|1|0;reuse,c|2|0,9;cusparse-reuse,c|4|0,50");
+    assert_choices(&given, "auto auto auto auto");
+    assert_contains(given.text,
+                    "For a pattern that repeats, use reuse: the fastest that qualifies at "
+                    "all 3 points, 2 times cusparse-reuse in geometric mean; against auto "
+                    "its analysis pays after 4 to 9 uses, but never at matrix=c;");
+    assert_contains(hx_table_text(given.rows, 0, "reason"), "pays after 4 uses");
+    assert_contains(hx_table_text(given.rows, 2, "reason"), "do not use reuse");
+
+    given = advise("spgemm", "", columns, "auto,a|1|0;reuse,a|1|0,10");
+    assert_contains(given.text, "do not use reuse: it is no faster than auto.");
+    given = advise("spgemm", "", columns, "reuse,a|1|0,10");
+    assert_choices(&given, "- -");
+    assert_contains(given.text, "use reuse: the only variant that qualifies; error 0;");
+    assert_lacks(given.text, "No variant");
+}
+
 // Every made-up row does one item.
 static void an_error_on_part_of_the_items_proves_nothing(void **state)
 {
@@ -447,6 +471,7 @@ int main(void)
         cmocka_unit_test(biased_mappings_and_equal_streams_are_not_recommended),
         cmocka_unit_test(the_published_table_is_no_part_of_all_points),
         cmocka_unit_test(reproducible_needs_more_than_luck),
+        cmocka_unit_test(repeated_steps_are_ranked_apart_with_their_break_even),
         cmocka_unit_test(an_error_on_part_of_the_items_proves_nothing),
         cmocka_unit_test(a_users_kernel_must_be_right_everywhere_and_proven),
         cmocka_unit_test(users_text_is_guarded),

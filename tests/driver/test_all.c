@@ -44,13 +44,15 @@ static void every_case_runs_and_is_summarised(void **state)
 }
 
 // Prints the figures that the folder lacks in any format. Surveys have a test of their own.
+// A recording need not have `reuse`.
 static test_run missing_figures(const char *dir)
 {
     return test_shell(
         "for script in $(ls plots/*-*.gp | grep -v survey); do for format in svg png pdf; do "
+        "[ $script != plots/spgemm-reuse.gp ] || grep -q ,reuse, '%s'/spgemm.csv || continue; "
         "set -- '%s'/\"${script%%.gp}\".*.$format; test -s \"$1\" || echo \"$1\"; "
         "done; done",
-        dir);
+        dir, dir);
 }
 
 static void every_figure_is_drawn_and_names_its_device(void **state)

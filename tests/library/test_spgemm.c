@@ -137,6 +137,67 @@ static void a_result_is_the_callers_until_it_is_released(void **state)
     assert_int_equal(hk_usage_of(fixture_handle()).pool_bytes, 0);
 }
 
+static void assert_same_matrix(const hk_sparse *x, const hk_sparse *y)
+{
+    assert_true(x->rows == y->rows && x->cols == y->cols && x->entries == y->entries);
+    const size_t start_bytes = (x->rows + 1) * sizeof(uint32_t);
+    const size_t bytes = x->entries * sizeof(uint32_t);
+    assert_memory_equal(fixture_read(x->starts, start_bytes), fixture_read(y->starts, start_bytes),
+                        start_bytes);
+    assert_memory_equal(fixture_read(x->columns, bytes), fixture_read(y->columns, bytes), bytes);
+    const float *left = fixture_read(x->values, bytes);
+    const float *right = fixture_read(y->values, bytes);
+    for (size_t entry = 0; entry < x->entries; entry++) {
+        assert_true(left[entry] == right[entry]);
+    }
+}
+
+// From the patterns alone, and then the values.
+static hk_status reuse(hk_handle *handle, const hk_spgemm_form form, const hk_sparse *a,
+                       const hk_sparse *b, hk_sparse *c)
+{
+    hk_sparse patterns[] = {*a, *b};
+    patterns[0].values = patterns[1].values = (hk_memory){0};
+    hk_spgemm_plan plan;
+    hk_status status = hk_spgemm_analyse(handle, HK_F32, form, patterns, patterns + 1, c, &plan);
+    if (status == HK_OK) {
+        status = hk_spgemm_compute(handle, &plan, a->values, b->values, c->values);
+        assert_hk_ok(hk_release(handle, plan.memory));
+    }
+    return status;
+}
+
+static void transposes_and_plans_agree_with_the_plain_product(void **state)
+{
+    (void)state;
+    hk_handle *handle = fixture_handle();
+    product job = new_product(0, FIXTURE_UNALIGNED);
+    assert_hk_ok(reuse(handle, HK_SPGEMM_AB, &job.a, &job.b, &job.c));
+    check(handle, &job);
+
+    hk_sparse made[6];
+    assert_hk_ok(hk_transpose_sparse(handle, HK_F32, &job.a, &made[0]));
+    assert_hk_ok(hk_validate_sparse(handle, &made[0]));
+    assert_hk_ok(reuse(handle, HK_SPGEMM_ATB, &made[0], &job.b, &job.c));
+    check(handle, &job);
+
+    // P is A's transpose, so P^T is A.
+    const hk_sparse square = new_matrix(INNER, INNER, 0, 0);
+    assert_hk_ok(hk_spgemm_csr(handle, HK_F32, &job.a, &square, &made[1]));
+    assert_hk_ok(hk_spgemm_csr(handle, HK_F32, &made[1], &made[0], &made[2]));
+    assert_hk_ok(hk_spgemm_rap(handle, HK_F32, &square, &made[0], &made[3]));
+    assert_same_matrix(&made[2], &made[3]);
+    assert_hk_ok(reuse(handle, HK_SPGEMM_RAP, &square, &made[0], &made[4]));
+    assert_same_matrix(&made[2], &made[4]);
+    assert_hk_ok(hk_transpose_sparse(handle, HK_F32, &made[0], &made[5]));
+    assert_same_matrix(&job.a, &made[5]);
+    for (size_t i = 0; i < HX_COUNT(made); i++) {
+        assert_hk_ok(hk_release_sparse(handle, &made[i]));
+    }
+    assert_hk_ok(hk_trim(handle));
+    assert_int_equal(hk_usage_of(handle).pool_bytes, 0);
+}
+
 static void empty_factors_give_an_empty_product(void **state)
 {
     (void)state;
@@ -168,6 +229,14 @@ static void wrong_calls_leave_the_result_alone(void **state)
     assert_hk(hk_spgemm_bsr(handle, HK_F32, 9, &job.a, &job.b, &c), HK_UNSUPPORTED, "limit of 8");
     assert_hk(hk_spgemm_bsr(handle, HK_F32, 8, &job.a, &job.b, &c), HK_INVALID,
               "`a->values` needs");
+    hk_spgemm_plan plan = {0};
+    assert_hk(hk_spgemm_rap(handle, HK_F32, &job.a, &job.b, &c), HK_INVALID, "needs a square");
+    assert_hk(hk_spgemm_analyse(handle, HK_F32, HK_SPGEMM_ATB, &job.a, &job.b, &c, &plan),
+              HK_INVALID, "13 x 17, transposed, times 17 x 71");
+    assert_hk(hk_spgemm_analyse(handle, HK_F32, HK_SPGEMM_AB, &job.a, &job.b, &c, NULL), HK_INVALID,
+              "`plan` is NULL");
+    assert_hk(hk_spgemm_compute(handle, &plan, job.a.values, job.b.values, c.values), HK_INVALID,
+              "not from hk_spgemm_analyse");
     hk_sparse odd = job.a;
     odd.rows = 0;
     assert_hk(hk_spgemm_csr(handle, HK_F32, &odd, &job.b, &c), HK_INVALID, "cannot have");
@@ -216,6 +285,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(products_are_right_at_any_offset),
         cmocka_unit_test(a_result_is_the_callers_until_it_is_released),
+        cmocka_unit_test(transposes_and_plans_agree_with_the_plain_product),
         cmocka_unit_test(empty_factors_give_an_empty_product),
         cmocka_unit_test(wrong_calls_leave_the_result_alone),
         cmocka_unit_test(validation_names_the_first_fault),

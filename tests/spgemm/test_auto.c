@@ -54,6 +54,31 @@ static const char *square_of(const char *name)
     return product_of(name, matrix, matrix);
 }
 
+// A product is its arguments, and a kernel that it must reach.
+static const char *inputs_of(const char *const products[][2], size_t count)
+{
+    const char *arguments = "";
+    for (size_t i = 0; i < count; i++) {
+        arguments = hx_format(test_arena(), "%s %s", arguments, products[i][0]);
+    }
+    return arguments;
+}
+
+static void assert_kernels_ran(const test_run *run, const char *const products[][2], size_t count,
+                               size_t types)
+{
+    assert_products_right(run, types * count);
+    const hx_table *rows = hx_table_where(test_table(run, "spgemm.csv"), "type", "f64");
+    for (size_t i = 0; i < count; i++) {
+        const char *name = hx_table_text(rows, i, "matrix");
+        const hx_table *kernels =
+            hx_table_where(test_table(run, "spgemm.kernels.csv"), "matrix", name);
+        if (hx_table_rows(hx_table_where(kernels, "kernel", products[i][1])) != types) {
+            fail_msg("%s did not run on %s in each type", products[i][1], name);
+        }
+    }
+}
+
 // In one run, since each run compiles every kernel.
 static void each_kind_of_row_gets_its_kernel(void **state)
 {
@@ -79,21 +104,9 @@ static void each_kind_of_row_gets_its_kernel(void **state)
                     spgemm_random_matrix(6, 40, 9001, 900)),
          "compute_bitmap"},
     };
-    const char *arguments = "--set op=ab --set type=f32,f64";
-    for (size_t i = 0; i < HX_COUNT(products); i++) {
-        arguments = hx_format(test_arena(), "%s %s", arguments, products[i][0]);
-    }
-    const test_run run = test_cases(AUTO " %s", arguments);
-    assert_products_right(&run, 2 * HX_COUNT(products));
-    const hx_table *rows = hx_table_where(test_table(&run, "spgemm.csv"), "type", "f64");
-    for (size_t i = 0; i < HX_COUNT(products); i++) {
-        const char *name = hx_table_text(rows, i, "matrix");
-        const hx_table *kernels =
-            hx_table_where(test_table(&run, "spgemm.kernels.csv"), "matrix", name);
-        if (hx_table_rows(hx_table_where(kernels, "kernel", products[i][1])) != 2) {
-            fail_msg("%s did not run on %s in both types", products[i][1], name);
-        }
-    }
+    const test_run run = test_cases(AUTO " --set op=ab --set type=f32,f64%s",
+                                    inputs_of(products, HX_COUNT(products)));
+    assert_kernels_ran(&run, products, HX_COUNT(products), 2);
 }
 
 static void more_rows_than_the_groups_that_lay_them_out(void **state)
@@ -120,24 +133,26 @@ static void empty_rows_cost_less_scratch_than_the_matrices(void **state)
                 hx_table_number(table, 0, "peak_bytes"));
 }
 
-static void assert_no_race(const char *arguments, const char *kernel)
-{
-    const test_run run = test_oclgrind(AUTO " --set op=ab %s", arguments);
-    assert_right_with(&run, 1, kernel);
-    assert_string_equal(run.err, "");
-}
-
 static void oclgrind_reports_nothing(void **state)
 {
     (void)state;
-    assert_no_race(square_of("stencil5_5"), "compute_merge");
-    assert_no_race(row_of("small-sort", 100, 61), "compute_sort");
-    assert_no_race(row_of("small-hash", 540, 1000003), "compute_hash");
-    assert_no_race(row_of("small-bitmap", 600, 701), "compute_bitmap");
-    assert_no_race(row_of("small-parts", 3600, 100003), "compute_bitmap");
-    assert_no_race(
-        product_of("small-runs", repeated_rows(3, 6, 24, 40, 9), repeated_rows(4, 24, 131, 90, 8)),
-        "compute_runs");
+    const char *const products[][2] = {
+        {row_of("small-sort", 100, 61), "compute_sort"},
+        {row_of("small-hash", 540, 1000003), "compute_hash"},
+        {row_of("small-bitmap", 600, 701), "compute_bitmap"},
+        {row_of("small-parts", 3600, 100003), "compute_bitmap"},
+        {product_of("small-runs", repeated_rows(3, 6, 24, 40, 9), repeated_rows(4, 24, 131, 90, 8)),
+         "compute_runs"},
+    };
+    const test_run run =
+        test_oclgrind(AUTO " --set op=ab%s", inputs_of(products, HX_COUNT(products)));
+    assert_kernels_ran(&run, products, HX_COUNT(products), 1);
+    assert_string_equal(run.err, "");
+
+    // Its analysis multiplies by the merge, and cuts a row between two parcels.
+    const test_run reuse = test_oclgrind("spgemm --variant reuse --set matrix=stencil5_10");
+    assert_right_with(&reuse, 1, "compute_parcels");
+    assert_string_equal(reuse.err, "");
 }
 
 static void a_fault_in_a_kernel_fails_the_run(void **state)

@@ -58,6 +58,21 @@ static void two_files_are_multiplied_in_their_order(void **state)
     assert_contains(swapped.err, "3 x 1 times 2 x 3");
 }
 
+// The analysis sees other values, and what is saved comes from these.
+static void a_triple_product_takes_a_and_then_p(void **state)
+{
+    (void)state;
+    const char *a = test_file("a.mtx", BANNER "2 2 3\n1 1 2\n1 2 -1\n2 2 5\n");
+    const test_run run = test_cases(
+        "spgemm --variant reuse --save --set op=rap --input '%s' --input '%s'", a, rectangle());
+    assert_string_equal(saved_product(&run), BANNER "3 3 4\n1 1 2\n1 3 1\n3 1 4\n3 3 47\n");
+    const hx_table *table = test_table(&run, "spgemm.csv");
+    assert_string_equal(hx_table_text(table, 0, "products"), "9");
+    assert_string_equal(hx_table_text(table, 0, "rows"), "3");
+    // A parcel for each product, with 3 pieces of 8 bytes that are padded to 4.
+    assert_true(hx_table_number(table, 0, "kept_bytes") == 2 * (4480 + 4 * 8));
+}
+
 static void bad_arguments_exit_2(void **state)
 {
     (void)state;
@@ -65,6 +80,8 @@ static void bad_arguments_exit_2(void **state)
         {hx_format(test_arena(), "--set op=aa --input '%s'", rectangle()), "shapes do not match"},
         {hx_format(test_arena(), "--set op=ab --input '%s'", rectangle()), "files"},
         {"--set op=ab", "two files"},
+        {hx_format(test_arena(), "--set op=rap --input '%s'", rectangle()), "files"},
+        {"--set op=rap --set matrix=ones_2x3", "needs a square A"},
         {"--set matrix=stencil4_10", "stencil5_N"},
         {"--set matrix=ones_46341x1", "2147488281 entries, and the limit is 2147483647"},
     };
@@ -109,6 +126,7 @@ static void total_error_is_against_the_files_values(void **state)
         {"f64", {"1e200", "1e200", "1"}, {"1e200", "-1e200", "1"}, 1},
         {"f64", {"inf", "1", "1"}, {"1", "1", "1"}, 0},
     };
+    const char *inputs = "";
     for (size_t i = 0; i < HX_COUNT(sums); i++) {
         const char *const *x = sums[i].row;
         const char *const *y = sums[i].column;
@@ -116,14 +134,22 @@ static void total_error_is_against_the_files_values(void **state)
             hx_format(test_arena(), "%s1 3 3\n1 1 %s\n1 2 %s\n1 3 %s\n", BANNER, x[0], x[1], x[2]);
         const char *column =
             hx_format(test_arena(), "%s3 1 3\n1 1 %s\n2 1 %s\n3 1 %s\n", BANNER, y[0], y[1], y[2]);
-        const test_run run =
-            test_cases("spgemm --variant esc-basic --max-error 1e-6 --set op=ab --set type=%s "
-                       "--input '%s' --input '%s'",
-                       sums[i].type, test_file("row.mtx", row), test_file("column.mtx", column));
-        assert_products_right(&run, 1);
-        const double error = hx_table_number(test_table(&run, "spgemm.csv"), 0, "total_error");
-        assert_true(fabs(error - sums[i].error) <= 1e-3 * sums[i].error);
-        assert_int_equal(strstr(run.out, "Use esc-basic") != NULL, sums[i].error <= 1e-6);
+        inputs = hx_format(test_arena(), "%s --input '%s' --input '%s'", inputs,
+                           test_file(hx_format(test_arena(), "row%zu.mtx", i), row),
+                           test_file(hx_format(test_arena(), "column%zu.mtx", i), column));
+    }
+    const test_run run = test_cases(
+        "spgemm --variant esc-basic --max-error 1e-6 --set op=ab --set type=f32,f64 %s", inputs);
+    assert_status(&run, 0);
+    for (size_t i = 0; i < HX_COUNT(sums); i++) {
+        const hx_table *rows = hx_table_where(test_table(&run, "spgemm.csv"), "type", sums[i].type);
+        assert_true(fabs(hx_table_number(rows, i, "total_error") - sums[i].error) <=
+                    1e-3 * sums[i].error);
+        const char *point = hx_format(test_arena(), "matrix=%s type=%s op=ab",
+                                      hx_table_text(rows, i, "matrix"), sums[i].type);
+        const hx_table *advice = hx_table_where(test_table(&run, "advice.csv"), "point", point);
+        assert_string_equal(hx_table_text(advice, 0, "variant"),
+                            sums[i].error <= 1e-6 ? "esc-basic" : "");
     }
 }
 
@@ -136,9 +162,10 @@ static void the_survey_takes_each_family_in_turn(void **state)
     const double least = test_device_is_gpu() ? 1e6 : 1e4;
     for (size_t row = 0; row < 28; row++) {
         assert_memory_equal(hx_table_text(table, row, "matrix"),
-                            hx_table_text(table, row % 7, "matrix"), 3);
+                            hx_table_text(table, row % 14, "matrix"), 3);
         const double products = hx_table_number(table, row, "products");
-        assert_true(products > 0.8 * least && products < 310 * least);
+        // A small web graph's products scatter widely.
+        assert_true(products > (row % 14 == 10 ? 0.4 : 0.8) * least && products < 310 * least);
     }
 }
 
@@ -224,6 +251,7 @@ int main(void)
         cmocka_unit_test(the_saved_product_keeps_entries_that_cancel),
         cmocka_unit_test(a_rectangle_is_multiplied_by_its_transpose),
         cmocka_unit_test(two_files_are_multiplied_in_their_order),
+        cmocka_unit_test(a_triple_product_takes_a_and_then_p),
         cmocka_unit_test(bad_arguments_exit_2),
         cmocka_unit_test(a_value_beyond_f32_is_a_skip),
         cmocka_unit_test(total_error_is_against_the_files_values),

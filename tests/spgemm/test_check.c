@@ -20,8 +20,8 @@ static planted *plant(host_csr a, host_csr b, bool f64)
     planted *p = hx_alloc(test_arena(), 1, sizeof *p);
     p->a = a;
     p->b = b;
-    p->problem =
-        (spgemm_problem){f64, &p->a, &p->b, spgemm_reference_product(test_arena(), "test", &a, &b)};
+    p->problem = (spgemm_problem){
+        f64, &p->a, &p->b, .reference = spgemm_reference_product(test_arena(), "test", &a, &b)};
     p->checker = (spgemm_checker){.arena = test_arena(), .problem = &p->problem};
     const host_csr *c = &p->problem.reference.c;
     const void *values = f64 ? (const void *)c->values : spgemm_float_values(test_arena(), c);

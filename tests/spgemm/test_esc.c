@@ -54,7 +54,8 @@ static void multiply_and_check(void *argument)
 static void check_product(host_csr a, host_csr b, uint32_t chunk_products)
 {
     attempt tried = {
-        .problem = {true, &a, &b, spgemm_reference_product(test_arena(), "test", &a, &b)},
+        .problem = {true, &a, &b,
+                    .reference = spgemm_reference_product(test_arena(), "test", &a, &b)},
         .chunk_products = chunk_products,
     };
     for (size_t i = 0; i < HX_COUNT(methods); i++) {

@@ -124,6 +124,90 @@ static void transposing_swaps_the_indices(void **state)
     }
 }
 
+static spgemm_reference triple(const host_csr *a, const host_csr *p)
+{
+    spgemm_problem problem = {true, a, p, .form = HK_SPGEMM_RAP};
+    spgemm_transpose_left(test_arena(), &problem);
+    return spgemm_reference_of(test_arena(), "test", &problem);
+}
+
+// Rounding A * P to double, or to long double, would lose all of these.
+static void a_triple_product_is_exact_in_all_three_factors(void **state)
+{
+    (void)state;
+    const host_csr p = two_by_two((matrix_entry[]){{0, 0, 1}, {1, 0, 1}}, 2);
+    static const double small[] = {0x1p-55, 0x1p-200, 0};
+    for (size_t i = 0; i < HX_COUNT(small); i++) {
+        const host_csr a = two_by_two((matrix_entry[]){{0, 0, 1}, {0, 1, small[i]}, {1, 1, -1}}, 3);
+        const spgemm_reference product = triple(&a, &p);
+        assert_int_equal(product.c.nnz, 1);
+        assert_int_equal(product.products, 3 + 2);
+        assert_int_equal(product.terms[0], 2 + 2 + 1);
+        assert_true(product.exact[0] == (long double)small[i]);
+        assert_true(product.magnitudes[0] == 2);
+    }
+}
+
+static double mean_row(const host_csr *matrix)
+{
+    return (double)matrix->nnz / matrix->rows;
+}
+
+static bool has_symmetric_pattern(const host_csr *a)
+{
+    const host_csr transpose = spgemm_csr_transpose(test_arena(), a);
+    return memcmp(a->columns, transpose.columns, a->nnz * sizeof *a->columns) == 0;
+}
+
+static void irregular_generators_have_their_character(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *name;
+        double mean[2];
+        uint32_t longest[2];
+        bool symmetric;
+    } kinds[] = {
+        {"mesh1_4000", {14, 16.5}, {20, 30}, true},
+        {"mesh3_500", {3 * 12, 3 * 16.5}, {3 * 18, 3 * 30}, true},
+        {"amg_20", {20, 32}, {30, 50}, true},
+        {"road_50", {2.55, 2.75}, {4, 4}, true},
+        {"web_20000", {3, 5.5}, {500, 4000}, false},
+        {"circuit_10000", {5.3, 5.6}, {380, 420}, false},
+        {"band_3000_10", {9.9, 10}, {10, 10}, false},
+    };
+    for (size_t i = 0; i < HX_COUNT(kinds); i++) {
+        const host_csr a = generate(kinds[i].name);
+        assert_well_formed(&a);
+        uint32_t longest = 0;
+        for (uint32_t row = 0; row < a.rows; row++) {
+            const uint32_t length = a.starts[row + 1] - a.starts[row];
+            longest = length > longest ? length : longest;
+        }
+        if (mean_row(&a) < kinds[i].mean[0] || mean_row(&a) > kinds[i].mean[1]) {
+            fail_msg("%s has %g entries a row", kinds[i].name, mean_row(&a));
+        }
+        assert_in_range(longest, kinds[i].longest[0], kinds[i].longest[1]);
+        assert_int_equal(has_symmetric_pattern(&a), kinds[i].symmetric);
+    }
+}
+
+// On a path, nodes 0 and 3 found aggregates with their neighbours, and node 5 joins the second.
+static void a_prolongator_smooths_aggregates(void **state)
+{
+    (void)state;
+    entry_list path = {.arena = test_arena(), .rows = 6, .cols = 6};
+    for (uint32_t node = 1; node < path.rows; node++) {
+        spgemm_entries_add(&path, node, node - 1, 1);
+        spgemm_entries_add(&path, node - 1, node, 1);
+    }
+    const host_csr a = spgemm_csr_from_entries(test_arena(), &path);
+    const host_csr p = spgemm_prolongator(test_arena(), &a, 1);
+    assert_int_equal(p.cols, 2);
+    assert_memory_equal(p.starts, ((uint32_t[]){0, 1, 3, 5, 6, 7, 8}), 7 * sizeof(uint32_t));
+    assert_memory_equal(p.columns, ((uint32_t[]){0, 0, 1, 0, 1, 1, 1, 1}), 8 * sizeof(uint32_t));
+}
+
 // On a side of n, an axis has 3n - 2 pairs of nodes within one step and 5n - 6 within two.
 static void generators_have_their_known_sizes(void **state)
 {
@@ -218,6 +302,9 @@ int main(void)
         cmocka_unit_test(unsorted_duplicates_are_summed),
         cmocka_unit_test(random_shapes_match_inner_products),
         cmocka_unit_test(transposing_swaps_the_indices),
+        cmocka_unit_test(a_triple_product_is_exact_in_all_three_factors),
+        cmocka_unit_test(irregular_generators_have_their_character),
+        cmocka_unit_test(a_prolongator_smooths_aggregates),
         cmocka_unit_test(generators_have_their_known_sizes),
         cmocka_unit_test(random_generators_follow_the_seed),
         cmocka_unit_test(bad_names_are_refused),

@@ -40,7 +40,8 @@ HX_API const hx_device_info *hx_device_describe(const hx_device *device);
 HX_API void hx_device_finish(hx_device *device);
 // Later commands wait for the launches on all lanes. Transfers, fills and timers imply it.
 HX_API void hx_device_join(hx_device *device);
-// Global memory less what the variant holds now.
+// The memory that was free when the variant began, less what it holds now. OpenCL does not tell
+// what others hold, so there all of it counts as free.
 HX_API size_t hx_device_available_bytes(const hx_device *device);
 // The most scratch memory held at one time during the latest run.
 HX_API size_t hx_device_peak_scratch_bytes(const hx_device *device);

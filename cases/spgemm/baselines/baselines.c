@@ -30,8 +30,14 @@ void spgemm_run_cusparse(hx_trial *trial, const void *prepared)
     const device_library *library = load_library(trial);
     const device_factors factors = spgemm_upload(trial, problem);
     void *state = library->method.setup(trial, problem->f64);
-    library->choose(state, factors.a, factors.b);
+    library->choose(state, problem->form, factors.a, factors.b);
     spgemm_measure_method(trial, problem, factors, &library->method, state);
+}
+
+void spgemm_run_cusparse_reuse(hx_trial *trial, const void *prepared)
+{
+    spgemm_report_problem(trial, prepared);
+    spgemm_measure_reuse(trial, prepared, hx_module_symbol("cusparse", "spgemm_cusparse_reuse"));
 }
 
 // Swaps each entry into the place that its column has in the reference, which is quicker than a
@@ -121,7 +127,7 @@ void spgemm_run_host_library(hx_trial *trial, const void *prepared)
         .items = (double)problem->reference.products,
         .host_clock = true,
     };
-    hx_trial_measure(trial, &work);
+    spgemm_measure(trial, &work);
     spgemm_save_host(trial, problem, &run.c);
     spgemm_report_checks(trial, &run.checker);
 }

@@ -3,12 +3,13 @@
 #define SPGEMM_BASELINES_H
 
 #include "../problem.h"
+#include "../reuse.h"
 
 // A library on the device that has several algorithms.
 typedef struct device_library {
     spgemm_method method;
-    // Tries each algorithm on the factors, and keeps the fastest that succeeds for `multiply`.
-    void (*choose)(void *state, const device_csr *a, const device_csr *b);
+    // Tries each algorithm on the factors, and keeps the fastest that succeeds.
+    void (*choose)(void *state, hk_spgemm_form form, const device_csr *a, const device_csr *b);
 } device_library;
 
 typedef struct host_library {
@@ -23,8 +24,9 @@ typedef struct host_library {
     bool unsorted; // a row of the product has its columns in any order
 } host_library;
 
-// Variants' `run`. The variant's name is the module's.
+// Variants' `run`. A host library's variant has its module's name.
 void spgemm_run_cusparse(hx_trial *trial, const void *prepared);
+void spgemm_run_cusparse_reuse(hx_trial *trial, const void *prepared);
 void spgemm_run_host_library(hx_trial *trial, const void *prepared);
 
 #endif

@@ -1,7 +1,5 @@
-// The product by cuSPARSE's generic SpGEMM, with all its memory from the harness's pool.
-#include "baselines.h"
-
-#include <cusparse.h>
+// The product by cuSPARSE's generic SpGEMM, with the fastest algorithm for each multiplication.
+#include "cusparse_session.h"
 
 #include <math.h>
 #include <time.h>
@@ -26,171 +24,144 @@ static const algorithm algorithms[] = {
 };
 
 typedef struct cusparse {
-    hx_trial *trial;
-    hx_device *device;
-    bool f64;
-    cusparseHandle_t handle;
+    session *library;
+    const algorithm *chosen[2]; // for the only product or A * P, and for P^T times that
+    // Of the product in hand.
     const algorithm *algorithm;
-    // These describe one product, and are destroyed when it is done.
-    cusparseSpMatDescr_t a;
-    cusparseSpMatDescr_t b;
-    cusparseSpMatDescr_t c;
-    cusparseSpGEMMDescr_t plan;
-    const char *failure; // why the latest product failed, or NULL
+    descriptors product;
+    hx_buffer *estimate;
+    hx_buffer *workspace;
 } cusparse;
 
 // The arguments that every step of the product starts with: C = 1 * A * B + 0 * C.
-#define PRODUCT(library)                                                                           \
-    (library)->handle, CUSPARSE_OPERATION_NON_TRANSPOSE, CUSPARSE_OPERATION_NON_TRANSPOSE,         \
-        scalar(library, 1), (library)->a, (library)->b, scalar(library, 0), (library)->c,          \
-        value_type(library), (library)->algorithm->id, (library)->plan
+#define PRODUCT(self)                                                                              \
+    (self)->library->handle, CUSPARSE_OPERATION_NON_TRANSPOSE, CUSPARSE_OPERATION_NON_TRANSPOSE,   \
+        session_scalar((self)->library, 1), (self)->product.a, (self)->product.b,                  \
+        session_scalar((self)->library, 0), (self)->product.c, session_type((self)->library),      \
+        (self)->algorithm->id, (self)->product.plan
 
-static cudaDataType value_type(const cusparse *library)
+static bool succeeds(const cusparse *self, cusparseStatus_t status)
 {
-    return library->f64 ? CUDA_R_64F : CUDA_R_32F;
+    return session_succeeds(self->library, status);
 }
 
-static const void *scalar(const cusparse *library, size_t zero_or_one)
+static void give_back(hx_buffer **buffer)
 {
-    static const double doubles[] = {0, 1};
-    static const float floats[] = {0, 1};
-    return library->f64 ? (const void *)&doubles[zero_or_one] : (const void *)&floats[zero_or_one];
-}
-
-static bool succeeds(cusparse *library, cusparseStatus_t status)
-{
-    if (status != CUSPARSE_STATUS_SUCCESS) {
-        library->failure = cusparseGetErrorString(status);
+    if (*buffer) {
+        hx_buffer_release(*buffer);
     }
-    return status == CUSPARSE_STATUS_SUCCESS;
+    *buffer = NULL;
 }
 
-// A lack of memory rules out one algorithm, where hx_buffer_scratch would skip them all.
-static bool take(cusparse *library, size_t bytes, hx_buffer **buffer)
-{
-    const size_t available = hx_device_available_bytes(library->device);
-    if (bytes > available) {
-        library->failure =
-            hx_format(hx_trial_arena(library->trial), "needs %zu more bytes, and %zu are available",
-                      bytes, available);
-        return false;
-    }
-    *buffer = hx_buffer_scratch(library->device, bytes);
-    return true;
-}
-
-static void *address(const hx_buffer *buffer)
-{
-    return buffer ? hx_buffer_native(buffer) : NULL;
-}
-
-static bool describe(cusparse *library, cusparseSpMatDescr_t *description, const device_csr *matrix)
-{
-    return succeeds(library, cusparseCreateCsr(description, matrix->rows, matrix->cols, matrix->nnz,
-                                               address(matrix->starts), address(matrix->columns),
-                                               address(matrix->values), CUSPARSE_INDEX_32I,
-                                               CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO,
-                                               value_type(library)));
-}
-
-static bool estimate_work(cusparse *library)
+static bool estimate_work(cusparse *self)
 {
     size_t bytes = 0;
-    hx_buffer *buffer = NULL;
-    return succeeds(library, cusparseSpGEMM_workEstimation(PRODUCT(library), &bytes, NULL)) &&
-           take(library, bytes, &buffer) &&
-           succeeds(library,
-                    cusparseSpGEMM_workEstimation(PRODUCT(library), &bytes, address(buffer)));
+    return succeeds(self, cusparseSpGEMM_workEstimation(PRODUCT(self), &bytes, NULL)) &&
+           session_take(self->library, bytes, &self->estimate) &&
+           succeeds(self,
+                    cusparseSpGEMM_workEstimation(PRODUCT(self), &bytes, address(self->estimate)));
 }
 
-static bool size_workspace(cusparse *library, size_t *workspace_bytes)
+static bool size_workspace(const cusparse *self, size_t *workspace_bytes)
 {
-    if (library->algorithm->id == CUSPARSE_SPGEMM_ALG1) {
-        return succeeds(library, cusparseSpGEMM_compute(PRODUCT(library), workspace_bytes, NULL));
+    if (self->algorithm->id == CUSPARSE_SPGEMM_ALG1) {
+        return succeeds(self, cusparseSpGEMM_compute(PRODUCT(self), workspace_bytes, NULL));
     }
-    const float fraction = library->algorithm->chunk_fraction;
+    const float fraction = self->algorithm->chunk_fraction;
     size_t bytes = 0;
     hx_buffer *buffer = NULL;
     const bool sized =
-        succeeds(library,
-                 cusparseSpGEMM_estimateMemory(PRODUCT(library), fraction, &bytes, NULL, NULL)) &&
-        take(library, bytes, &buffer) &&
-        succeeds(library, cusparseSpGEMM_estimateMemory(PRODUCT(library), fraction, &bytes,
-                                                        address(buffer), workspace_bytes));
-    if (buffer) {
-        hx_buffer_release(buffer);
-    }
+        succeeds(self,
+                 cusparseSpGEMM_estimateMemory(PRODUCT(self), fraction, &bytes, NULL, NULL)) &&
+        session_take(self->library, bytes, &buffer) &&
+        succeeds(self, cusparseSpGEMM_estimateMemory(PRODUCT(self), fraction, &bytes,
+                                                     address(buffer), workspace_bytes));
+    give_back(&buffer);
     return sized;
 }
 
-static bool compute(cusparse *library)
+static bool compute(cusparse *self)
 {
     size_t bytes = 0;
-    hx_buffer *workspace = NULL;
-    return size_workspace(library, &bytes) && take(library, bytes, &workspace) &&
-           succeeds(library, cusparseSpGEMM_compute(PRODUCT(library), &bytes, address(workspace)));
+    return size_workspace(self, &bytes) && session_take(self->library, bytes, &self->workspace) &&
+           succeeds(self, cusparseSpGEMM_compute(PRODUCT(self), &bytes, address(self->workspace)));
 }
 
-static bool copy_result(cusparse *library, device_csr *c)
+static bool take_starts(session *library, device_csr *matrix)
+{
+    return session_take(library, ((size_t)matrix->rows + 1) * sizeof(uint32_t), &matrix->starts);
+}
+
+static bool take_entries(session *library, device_csr *matrix)
+{
+    return session_take(library, matrix->nnz * sizeof(uint32_t), &matrix->columns) &&
+           session_take(library, matrix->nnz * spgemm_value_bytes(library->f64), &matrix->values);
+}
+
+static bool copy_result(const cusparse *self, device_csr *c)
 {
     int64_t rows = 0;
     int64_t cols = 0;
     int64_t nnz = 0;
-    if (!succeeds(library, cusparseSpMatGetSize(library->c, &rows, &cols, &nnz))) {
+    if (!succeeds(self, cusparseSpMatGetSize(self->product.c, &rows, &cols, &nnz))) {
         return false;
     }
     c->nnz = (uint32_t)nnz;
-    return take(library, c->nnz * sizeof(uint32_t), &c->columns) &&
-           take(library, c->nnz * spgemm_value_bytes(library->f64), &c->values) &&
-           succeeds(library, cusparseCsrSetPointers(library->c, address(c->starts),
-                                                    address(c->columns), address(c->values))) &&
-           succeeds(library, cusparseSpGEMM_copy(PRODUCT(library)));
+    return take_entries(self->library, c) &&
+           succeeds(self, cusparseCsrSetPointers(self->product.c, address(c->starts),
+                                                 address(c->columns), address(c->values))) &&
+           succeeds(self, cusparseSpGEMM_copy(PRODUCT(self)));
 }
 
-static void forget_matrix(cusparseSpMatDescr_t *description)
-{
-    if (*description) {
-        cusparseDestroySpMat(*description);
-    }
-    *description = NULL;
-}
-
-static void forget_product(cusparse *library)
-{
-    if (library->plan) {
-        cusparseSpGEMM_destroyDescr(library->plan);
-    }
-    library->plan = NULL;
-    forget_matrix(&library->a);
-    forget_matrix(&library->b);
-    forget_matrix(&library->c);
-}
-
-static bool attempt(cusparse *library, const device_csr *a, const device_csr *b, device_csr *c)
+static bool multiply(cusparse *self, size_t stage, const device_csr *a, const device_csr *b,
+                     device_csr *c)
 {
     *c = (device_csr){.rows = a->rows, .cols = b->cols};
-    library->failure = NULL;
-    const bool done = take(library, ((size_t)c->rows + 1) * sizeof(uint32_t), &c->starts) &&
-                      describe(library, &library->a, a) && describe(library, &library->b, b) &&
-                      describe(library, &library->c, c) &&
-                      succeeds(library, cusparseSpGEMM_createDescr(&library->plan)) &&
-                      estimate_work(library) && compute(library) && copy_result(library, c);
-    forget_product(library);
+    self->algorithm = self->chosen[stage];
+    const bool done = take_starts(self->library, c) &&
+                      session_describe(self->library, &self->product, a, b, c) &&
+                      estimate_work(self) && compute(self) && copy_result(self, c);
+    session_forget(&self->product);
+    give_back(&self->estimate);
+    give_back(&self->workspace);
     return done;
 }
 
-static device_csr multiply(void *state, const device_csr *a, const device_csr *b)
+static bool transpose(session *library, const device_csr *matrix, device_csr *to)
 {
-    cusparse *library = state;
+    *to = (device_csr){.rows = matrix->cols, .cols = matrix->rows, .nnz = matrix->nnz};
+    return take_starts(library, to) && take_entries(library, to) &&
+           session_transpose(library, session_type(library), matrix, to);
+}
+
+static bool attempt(cusparse *self, hk_spgemm_form form, const device_csr *a, const device_csr *b,
+                    device_csr *c)
+{
+    device_csr left;
+    device_csr inner;
+    self->library->failure = NULL;
+    if (form == HK_SPGEMM_RAP) {
+        return transpose(self->library, b, &left) && multiply(self, 0, a, b, &inner) &&
+               multiply(self, 1, &left, &inner, c);
+    }
+    return form == HK_SPGEMM_ATB
+               ? transpose(self->library, a, &left) && multiply(self, 0, &left, b, c)
+               : multiply(self, 0, a, b, c);
+}
+
+static device_csr apply(void *state, hk_spgemm_form form, const device_csr *a, const device_csr *b)
+{
+    cusparse *self = state;
     device_csr c;
-    if (!attempt(library, a, b, &c)) {
-        hx_fail("cuSPARSE %s: %s", library->algorithm->name, library->failure);
+    if (!attempt(self, form, a, b, &c)) {
+        hx_fail("cuSPARSE %s: %s", self->algorithm->name, self->library->failure);
     }
     return c;
 }
 
 typedef struct audition {
-    cusparse *library;
+    cusparse *self;
+    hk_spgemm_form form;
     const device_csr *a;
     const device_csr *b;
     double seconds; // of the fastest run
@@ -207,17 +178,17 @@ static void run_audition(void *state)
 {
     audition *run = state;
     device_csr c;
-    hx_device_finish(run->library->device);
+    hx_device_finish(run->self->library->device);
     const double start = now();
-    attempt(run->library, run->a, run->b, &c);
-    hx_device_finish(run->library->device);
+    attempt(run->self, run->form, run->a, run->b, &c);
+    hx_device_finish(run->self->library->device);
     run->seconds = fmin(run->seconds, now() - start);
 }
 
 // Infinite if the algorithm fails.
-static double time_algorithm(cusparse *library, const device_csr *a, const device_csr *b)
+static double time_algorithm(audition run)
 {
-    audition run = {library, a, b, INFINITY};
+    const session *library = run.self->library;
     const hx_work work = {.state = &run, .run = run_audition};
     for (int i = 0; i < TRIAL_RUNS; i++) {
         hx_trial_repeat(library->trial, &work);
@@ -228,14 +199,15 @@ static double time_algorithm(cusparse *library, const device_csr *a, const devic
     return run.seconds;
 }
 
-static void choose(void *state, const device_csr *a, const device_csr *b)
+static const char *choose_stage(size_t stage, audition run)
 {
-    cusparse *library = state;
+    const session *library = run.self->library;
+    const algorithm **chosen = &run.self->chosen[stage];
     const algorithm *fastest = NULL;
     double fastest_seconds = INFINITY;
     for (size_t i = 0; i < HX_COUNT(algorithms) && !(fastest && algorithms[i].last_resort); i++) {
-        library->algorithm = &algorithms[i];
-        const double seconds = time_algorithm(library, a, b);
+        *chosen = &algorithms[i];
+        const double seconds = time_algorithm(run);
         if (library->failure) {
             hx_trial_note(library->trial, "%s: %s", algorithms[i].name, library->failure);
         }
@@ -245,38 +217,39 @@ static void choose(void *state, const device_csr *a, const device_csr *b)
         }
     }
     if (!fastest) {
-        hx_skip("none of cuSPARSE's algorithms can form this product; %s: %s",
-                library->algorithm->name, library->failure);
+        hx_skip("none of cuSPARSE's algorithms can form this product; %s: %s", (*chosen)->name,
+                library->failure);
     }
-    library->algorithm = fastest;
-    hx_trial_metric_text(library->trial, "algorithm", fastest->name);
+    *chosen = fastest;
+    return fastest->name;
+}
+
+static void choose(void *state, hk_spgemm_form form, const device_csr *a, const device_csr *b)
+{
+    cusparse *self = state;
+    hx_trial *trial = self->library->trial;
+    const bool triple = form == HK_SPGEMM_RAP;
+    const char *names =
+        choose_stage(0, (audition){self, triple ? HK_SPGEMM_AB : form, a, b, INFINITY});
+    if (triple) {
+        names = hx_format(hx_trial_arena(trial), "%s %s", names,
+                          choose_stage(1, (audition){self, form, a, b, INFINITY}));
+    }
+    hx_trial_metric_text(trial, "algorithm", names);
 }
 
 static void release(void *state)
 {
-    cusparse *library = state;
-    forget_product(library);
-    cusparseDestroy(library->handle);
+    session_forget(&((cusparse *)state)->product);
 }
 
 static void *setup(hx_trial *trial, bool f64)
 {
-    cusparse *library = hx_alloc(hx_trial_arena(trial), 1, sizeof *library);
-    *library = (cusparse){.trial = trial, .device = hx_trial_device(trial), .f64 = f64};
-    if (!succeeds(library, cusparseCreate(&library->handle))) {
-        hx_skip("cuSPARSE does not start: %s", library->failure);
-    }
-    hx_arena_defer(hx_trial_arena(trial), release, library);
-    int version = 0;
-    if (!succeeds(library, cusparseGetVersion(library->handle, &version)) ||
-        !succeeds(library,
-                  cusparseSetStream(library->handle, hx_device_native_queue(library->device)))) {
-        hx_fail("cuSPARSE: %s", library->failure);
-    }
-    hx_trial_library(trial, "cusparse", "%d.%d.%d", version / 1000, version / 100 % 10,
-                     version % 100);
-    return library;
+    cusparse *self = hx_alloc(hx_trial_arena(trial), 1, sizeof *self);
+    self->library = session_start(trial, f64);
+    hx_arena_defer(hx_trial_arena(trial), release, self);
+    return self;
 }
 
 HX_API const device_library spgemm_cusparse;
-const device_library spgemm_cusparse = {{setup, multiply}, choose};
+const device_library spgemm_cusparse = {{setup, .apply = apply}, choose};

@@ -17,7 +17,8 @@ typedef struct graphblas {
     hx_arena *arena;
     const spgemm_problem *problem;
     GrB_Matrix a;
-    GrB_Matrix b; // NULL for A * A
+    GrB_Matrix b;     // NULL where both factors are A
+    GrB_Matrix inner; // A * P
     GrB_Matrix c;
     hx_arena *unpacked; // owns the CSR form of the latest product
 } graphblas;
@@ -73,6 +74,7 @@ static void release(void *state)
     graphblas *library = state;
     GrB_Matrix_free(&library->a);
     GrB_Matrix_free(&library->b);
+    GrB_Matrix_free(&library->inner);
     GrB_Matrix_free(&library->c);
 }
 
@@ -107,21 +109,34 @@ static void discard(void *state)
     library->unpacked = hx_arena_new(library->arena);
 }
 
+static void product_into(const graphblas *library, GrB_Matrix *c, uint32_t rows, GrB_Matrix left,
+                         GrB_Matrix right, GrB_Descriptor options)
+{
+    const spgemm_problem *problem = library->problem;
+    GrB_Semiring plus_times =
+        problem->f64 ? GrB_PLUS_TIMES_SEMIRING_FP64 : GrB_PLUS_TIMES_SEMIRING_FP32;
+    require(GrB_Matrix_new(c, value_type(library), rows, problem->b->cols), "GrB_Matrix_new");
+    // Left to choose, it would keep a dense product as a bitmap, which is not the CSR that is
+    // timed.
+    require(GxB_Matrix_Option_set(*c, GxB_SPARSITY_CONTROL, GxB_SPARSE), "GxB_set");
+    require(GrB_mxm(*c, NULL, NULL, plus_times, left, right, options), "GrB_mxm");
+}
+
 // The wait finishes what GraphBLAS defers, which includes sorting the rows.
 static void multiply(void *state)
 {
     graphblas *library = state;
     const spgemm_problem *problem = library->problem;
-    GrB_Semiring plus_times =
-        problem->f64 ? GrB_PLUS_TIMES_SEMIRING_FP64 : GrB_PLUS_TIMES_SEMIRING_FP32;
-    require(GrB_Matrix_new(&library->c, value_type(library), problem->a->rows, problem->b->cols),
-            "GrB_Matrix_new");
-    // Left to choose, it would keep a dense product as a bitmap, which is not the CSR that is
-    // timed.
-    require(GxB_Matrix_Option_set(library->c, GxB_SPARSITY_CONTROL, GxB_SPARSE), "GxB_set");
-    require(GrB_mxm(library->c, NULL, NULL, plus_times, library->a,
-                    library->b ? library->b : library->a, NULL),
-            "GrB_mxm");
+    const uint32_t rows = problem->reference.c.rows;
+    GrB_Matrix b = library->b ? library->b : library->a;
+    if (problem->form == HK_SPGEMM_RAP) {
+        product_into(library, &library->inner, problem->a->rows, library->a, b, NULL);
+        product_into(library, &library->c, rows, b, library->inner, GrB_DESC_T0);
+        GrB_Matrix_free(&library->inner);
+    } else {
+        product_into(library, &library->c, rows, library->a, b,
+                     problem->form == HK_SPGEMM_ATB ? GrB_DESC_T0 : NULL);
+    }
     require(GrB_Matrix_wait(library->c, GrB_MATERIALIZE), "GrB_Matrix_wait");
 }
 
@@ -160,7 +175,7 @@ static host_csr product(void *state)
     hx_arena_defer(arena, free, columns);
     hx_arena_defer(arena, free, values);
 
-    host_csr c = {.rows = library->problem->a->rows, .cols = library->problem->b->cols};
+    host_csr c = {.rows = library->problem->reference.c.rows, .cols = library->problem->b->cols};
     c.nnz = (uint32_t)starts[c.rows];
     c.starts = narrow(arena, starts, (size_t)c.rows + 1);
     c.columns = narrow(arena, columns, c.nnz);

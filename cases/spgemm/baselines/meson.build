@@ -4,7 +4,8 @@ if cuda_found
   cusparse_dep = cc.find_library('cusparse', dirs: cuda_libdirs, required: false)
   # Choosing among algorithms came with CUDA 12.
   if cusparse_dep.found() and cc.has_header_symbol('cusparse.h', 'CUSPARSE_SPGEMM_ALG3', dependencies: cudart_dep)
-    modules += [{'name': 'cusparse', 'sources': files('cusparse.c'), 'dependencies': [cusparse_dep, cudart_dep]}]
+    modules += [{'name': 'cusparse', 'sources': files('cusparse.c', 'cusparse_reuse.c', 'cusparse_session.c'),
+                 'dependencies': [cusparse_dep, cudart_dep]}]
   endif
 endif
 

@@ -124,6 +124,9 @@ typedef struct hx_case {
     // Conditions such as "type=f32,f64". Each binds the kernels that do not name its parameter, so
     // a kernel never meets a value that was added after it was written.
     const char *supported_by_default;
+    // Variants, separated by commas, that time only the repeated step of the task. Their baselines
+    // are among them, the others' are not, and the advice ranks them apart.
+    const char *apart;
 } hx_case;
 
 HX_API hx_arena *hx_point_arena(const hx_point *point);

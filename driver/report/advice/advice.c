@@ -7,6 +7,7 @@
 #include "driver/results/folder.h"
 #include "places.h"
 #include "reasons.h"
+#include "repeats.h"
 
 #include <math.h>
 #include <string.h>
@@ -284,6 +285,46 @@ static void add_doubted_kernels(strings *sentences, const assessment *all)
     }
 }
 
+static const char *use_repeatedly(const choice *once, const choice *apart, const pick *chosen)
+{
+    const assessment *all = apart->all;
+    hx_arena *arena = all->arena;
+    const char *occasion = rules_occasion(all->rules);
+    const char *name = picked(all, chosen)->name;
+    const char *worth = repeats_payoff(once, chosen);
+    if (!repeats_pay(once, chosen)) {
+        return hx_format(arena, "For %s, do not use %s: %s.", occasion, name, worth);
+    }
+    const bool overall = chosen == &apart->overall;
+    return hx_format(arena, "For %s%s%s, use %s: %s%s%s%s.", occasion, overall ? "" : " at ",
+                     overall ? "" : place_of(all, chosen), name,
+                     overall ? reason_overall(apart) : reason_fastest(all, chosen),
+                     worth ? "; " : "", worth ? worth : "", costs_of(all, chosen));
+}
+
+static void add_repeats(strings *sentences, const choice *once, const choice *apart)
+{
+    hx_arena *arena = once->all->arena;
+    if (apart->overall.count) {
+        strings_add(arena, sentences, use_repeatedly(once, apart, &apart->overall));
+    }
+    for (size_t i = 0; i < apart->local.count && i < MOST_LOCAL_PICKS; i++) {
+        const pick *chosen = &apart->local.items[i];
+        strings_add(arena, sentences,
+                    apart->overall.count ? faster_somewhere(apart, chosen)
+                                         : use_repeatedly(once, apart, chosen));
+    }
+}
+
+static bool all_are_apart(const assessment *all)
+{
+    size_t apart = 0;
+    for (size_t i = 0; i < all->variants.count; i++) {
+        apart += all->facts[i].apart;
+    }
+    return apart > 0 && apart == all->variants.count;
+}
+
 strings advice_for(hx_arena *arena, const hx_case *study, const hx_table *facts,
                    const demands *wanted, const hx_table *device_rows)
 {
@@ -292,7 +333,9 @@ strings advice_for(hx_arena *arena, const hx_case *study, const hx_table *facts,
     if (made.unmet < made.counted) {
         add_picks(&sentences, &made);
     }
-    add_unmet(&sentences, &made);
+    const choice apart = choice_make(qualify_apart(made.all, facts));
+    add_unmet(&sentences, all_are_apart(made.all) ? &apart : &made);
+    add_repeats(&sentences, &made, &apart);
     add_doubted_kernels(&sentences, made.all);
     if (!facts_on_gpu(arena, facts, device_rows, 0)) {
         strings_add(arena, &sentences, "This is a CPU device: it tells nothing about a GPU.");

@@ -4,6 +4,7 @@
 #include "driver/base/document.h"
 #include "driver/report/devices.h"
 #include "reasons.h"
+#include "repeats.h"
 
 #include <math.h>
 #include <string.h>
@@ -84,13 +85,18 @@ static const char *with_terms(const choice *made, const stored_run *run, const c
 static void add_choice(const device_records *out, const choice *made, const stored_run *run)
 {
     const assessment *all = made->all;
+    const choice apart = choice_make(qualify_apart(all, run->facts));
     for (size_t i = 0; i < all->points.count; i++) {
         const pick best = {&made->at[i].best, 1};
-        add_point(out, &all->points.groups[i],
-                  best.pairs->row == NO_ROW ? no_variant(reason_unmet(made, i))
-                                            : row_of(all, &best, reason_fastest(all, &best)));
+        advice_row row = best.pairs->row == NO_ROW ? no_variant(reason_unmet(made, i))
+                                                   : row_of(all, &best, reason_fastest(all, &best));
+        row.reason = hx_format(out->arena, "%s%s", row.reason,
+                               repeats_clause(made, &(pick){&apart.at[i].best, 1}));
+        add_point(out, &all->points.groups[i], row);
     }
-    const char *reason = with_terms(made, run, reason_overall(made));
+    const char *reason = with_terms(
+        made, run,
+        hx_format(out->arena, "%s%s", reason_overall(made), repeats_clause(made, &apart.overall)));
     const advice_row overall =
         made->overall.count ? row_of(all, &made->overall, reason) : no_variant(reason);
     add_record(out, &overall);

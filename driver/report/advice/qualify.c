@@ -104,6 +104,8 @@ static variant_facts gather_facts(const assessment *all, const item_group *rows)
 {
     variant_facts found = {.name = hx_table_text(all->rows, rows->members[0], "variant")};
     found.users = !is_cases_own(all->study, found.name);
+    const strings apart = strings_split(all->arena, all->study->apart, ',');
+    found.apart = strings_contain(&apart, found.name);
     if (found.users) {
         found.file = first_text(all, rows, USER_FILE_COLUMN);
         found.unproven = first_text(all, rows, USER_DOUBT_COLUMN);
@@ -141,7 +143,7 @@ static bool is_allowed(const assessment *all, const char *key, const size_t row)
 static obstacle find_bar(const assessment *all, const size_t row)
 {
     const variant_facts *own = variant_of(all, row);
-    if (!is_allowed(all, "candidates", row)) {
+    if (own->apart != all->apart || !is_allowed(all, "candidates", row)) {
         return OBSTACLE_OTHER_QUESTION;
     }
     // A race or an overrun shows at some points only.
@@ -176,6 +178,26 @@ static row_verdict judge_ok_row(const assessment *all, const size_t row)
     return found;
 }
 
+static void judge_rows(assessment *all, const hx_table *run_facts)
+{
+    hx_arena *arena = all->arena;
+    all->verdicts = hx_alloc(arena, hx_table_rows(all->rows), sizeof *all->verdicts);
+    map *bad_inputs = bad_input_details(arena, run_facts);
+    for (size_t i = 0; i < all->points.count; i++) {
+        judge_statuses(all, &all->points.groups[i], bad_inputs);
+    }
+    all->facts = hx_alloc(arena, all->variants.count, sizeof *all->facts);
+    for (size_t i = 0; i < all->variants.count; i++) {
+        all->facts[i] = gather_facts(all, &all->variants.groups[i]);
+    }
+    for (size_t row = 0; row < hx_table_rows(all->rows); row++) {
+        if (row_qualifies(all, row)) {
+            all->verdicts[row] = judge_ok_row(all, row);
+        }
+        all->facts[all->variants.group_of[row]].ever_qualifies |= row_qualifies(all, row);
+    }
+}
+
 const assessment *qualify_rows(hx_arena *arena, const hx_case *study, const hx_table *run_facts,
                                const demands *wanted, const hx_table *device_rows)
 {
@@ -188,24 +210,19 @@ const assessment *qualify_rows(hx_arena *arena, const hx_case *study, const hx_t
         .rules = rules_read(arena, study, device_rows),
         .points = group_rows(arena, device_rows, &parameters),
         .variants = group_rows(arena, device_rows, &(strings){(const char *[]){"variant"}, 1}),
-        .verdicts = hx_alloc(arena, hx_table_rows(device_rows), sizeof *all->verdicts),
     };
     all->error_column = has_column(all, TOTAL_ERROR) ? TOTAL_ERROR : OWN_ERROR;
     apply_demands(all, wanted);
 
-    map *bad_inputs = bad_input_details(arena, run_facts);
-    for (size_t i = 0; i < all->points.count; i++) {
-        judge_statuses(all, &all->points.groups[i], bad_inputs);
-    }
-    all->facts = hx_alloc(arena, all->variants.count, sizeof *all->facts);
-    for (size_t i = 0; i < all->variants.count; i++) {
-        all->facts[i] = gather_facts(all, &all->variants.groups[i]);
-    }
-    for (size_t row = 0; row < hx_table_rows(device_rows); row++) {
-        if (row_qualifies(all, row)) {
-            all->verdicts[row] = judge_ok_row(all, row);
-        }
-        all->facts[all->variants.group_of[row]].ever_qualifies |= row_qualifies(all, row);
-    }
+    judge_rows(all, run_facts);
+    return all;
+}
+
+const assessment *qualify_apart(const assessment *usual, const hx_table *run_facts)
+{
+    assessment *all = hx_alloc(usual->arena, 1, sizeof *all);
+    *all = *usual;
+    all->apart = true;
+    judge_rows(all, run_facts);
     return all;
 }

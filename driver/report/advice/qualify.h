@@ -36,6 +36,7 @@ typedef struct variant_facts {
     const char *file;     // of a user's kernel, or NULL
     const char *unproven; // why a user's kernel could not be vouched for, or NULL
     size_t faults;        // rows that failed, crashed or timed out, other than for a bad input
+    bool apart;           // it is one of the case's `apart`
     bool ever_qualifies;
 } variant_facts;
 
@@ -44,6 +45,7 @@ typedef struct assessment {
     const hx_case *study;
     const hx_table *rows;
     const advice_rules *rules;
+    bool apart;                       // the question is that of the case's `apart` variants
     const char *error_column;         // what a bare budget bounds
     demands applied;                  // those that concern this case, with every metric named
     const error_bound *default_bound; // the case's own among them, or NULL
@@ -56,6 +58,8 @@ typedef struct assessment {
 // `run_facts` is the run's run.csv.
 const assessment *qualify_rows(hx_arena *arena, const hx_case *study, const hx_table *run_facts,
                                const demands *wanted, const hx_table *device_rows);
+// The same rows, of which only those that the case ranks apart can qualify.
+const assessment *qualify_apart(const assessment *usual, const hx_table *run_facts);
 
 static inline bool row_qualifies(const assessment *all, const size_t row)
 {

@@ -16,8 +16,8 @@
 #include <unistd.h>
 
 #define CONDITION_KEYS "candidates,alternatives,left_out,reproducible"
-#define EXPRESSION_KEYS "memory,conversion"
-#define ADVICE_KEYS CONDITION_KEYS "," EXPRESSION_KEYS ",max_error,optional,call"
+#define EXPRESSION_KEYS "memory,conversion,analysis"
+#define ADVICE_KEYS CONDITION_KEYS "," EXPRESSION_KEYS ",max_error,optional,call,occasion"
 #define UNFIT_KEYS "when,positive,reason,try,unless"
 #define HINT_KEYS UNFIT_KEYS ",metrics"
 
@@ -218,6 +218,11 @@ const char *rules_call(const advice_rules *rules, const char *variant)
         }
     }
     return NULL;
+}
+
+const char *rules_occasion(const advice_rules *rules)
+{
+    return ini_value(rules->general, "occasion", "repeated use");
 }
 
 static bool applies(const advice_rules *rules, const note *rule, const size_t row)

@@ -24,6 +24,8 @@ double rules_default_limit(const advice_rules *rules);
 bool rules_is_optional(const advice_rules *rules, const char *metric);
 // How the library runs the variant, such as "hk_scan", or NULL.
 const char *rules_call(const advice_rules *rules, const char *variant);
+// What the variants that are ranked apart are for, such as "repeated use".
+const char *rules_occasion(const advice_rules *rules);
 // Why the row's result is of no use, or NULL.
 const char *rules_unfit(const advice_rules *rules, size_t row);
 // What limits the row's `metric` and what to try, as clauses that each begin with "; ".

@@ -264,7 +264,43 @@ HK_API hk_status hk_spgemm_csr(hk_handle *handle, hk_type type, const hk_sparse 
 // The same in BSR, with blocks of order 1 to 8. It gives the same bits on every run.
 HK_API hk_status hk_spgemm_bsr(hk_handle *handle, hk_type type, size_t block_order,
                                const hk_sparse *a, const hk_sparse *b, hk_sparse *c);
-// hk_release for the three arrays of a product, which it then zeroes.
+// C = B^T * (A * B), multigrid's coarse operator, for a square A. It is otherwise like
+// hk_spgemm_csr, and waits four times.
+HK_API hk_status hk_spgemm_rap(hk_handle *handle, hk_type type, const hk_sparse *a,
+                               const hk_sparse *b, hk_sparse *c);
+// C = A^T in CSR, for fewer than 2^30 entries. It allocates C's three arrays, and does not wait.
+HK_API hk_status hk_transpose_sparse(hk_handle *handle, hk_type type, const hk_sparse *a,
+                                     hk_sparse *c);
+// hk_release for the three arrays of a result, which it then zeroes.
 HK_API hk_status hk_release_sparse(hk_handle *handle, hk_sparse *product);
+
+typedef enum hk_spgemm_form {
+    HK_SPGEMM_AB,  // A * B
+    HK_SPGEMM_ATB, // A^T * B
+    HK_SPGEMM_RAP, // B^T * (A * B)
+} hk_spgemm_form;
+
+// What is kept of the patterns of A and B, which it does not refer to.
+typedef struct hk_spgemm_plan {
+    hk_memory memory; // a result, for hk_release; a copy of its bytes serves as well
+    size_t bytes;     // 2 to 5 for each product in most matrices
+    // The rest is the library's.
+    hk_type type;
+    hk_spgemm_form form;
+    uint32_t entries[4];
+    uint32_t parcels[2];
+    size_t inner_bytes;
+} hk_spgemm_plan;
+
+// For many products on one pattern, in CSR, each of up to 4 * 10^9 multiplications. It reads no
+// values, which may be NULL. It allocates the plan and C, and fills all but C's values. It waits
+// several times. An error leaves `*c` and `*plan` as they were.
+HK_API hk_status hk_spgemm_analyse(hk_handle *handle, hk_type type, hk_spgemm_form form,
+                                   const hk_sparse *a, const hk_sparse *b, hk_sparse *c,
+                                   hk_spgemm_plan *plan);
+// C's values, from values in the order of the matrices that were analysed. It gives the same bits
+// on every run and for every analysis of those patterns, and does not wait.
+HK_API hk_status hk_spgemm_compute(hk_handle *handle, const hk_spgemm_plan *plan,
+                                   hk_memory a_values, hk_memory b_values, hk_memory c_values);
 
 #endif
