@@ -34,6 +34,13 @@ bool stored_in_batches(const stored_row *row)
     return stored_is(row, "timed_as", "batch");
 }
 
+bool stored_batches_compare(const stored_row *one, const stored_row *other)
+{
+    return stored_in_batches(one) && stored_in_batches(other) &&
+           !strstr(stored_text(one, "flags"), "launch-floor") &&
+           !strstr(stored_text(other, "flags"), "launch-floor");
+}
+
 const char *stored_label(hx_arena *arena, const stored_row *row, const strings *parameters)
 {
     strings pairs = {0};

@@ -45,6 +45,9 @@ bool stored_is(const stored_row *row, const char *column, const char *text);
 bool stored_failed(const stored_row *row);
 // Whether `time_s` is from batches of runs, and `single_s` has that of a run alone.
 bool stored_in_batches(const stored_row *row);
+// Whether both are, and neither is at the launch floor, where a batch shows only the host's pace.
+// Otherwise two rows are compared by their single runs.
+bool stored_batches_compare(const stored_row *one, const stored_row *other);
 // "name=value name=value" for those of the parameters that have a value.
 const char *stored_label(hx_arena *arena, const stored_row *row, const strings *parameters);
 

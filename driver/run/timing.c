@@ -13,8 +13,9 @@ enum {
     PILOT_SAMPLES = 3,
     LARGEST_BATCH = 256,
 };
-static const double noisy_spread = 0.1; // between the quartiles, over the median
-static const double clock_slack = 1e-3; // seconds that waiting for a device may add
+static const double noisy_spread = 0.1;   // between the quartiles, over the median
+static const double clock_slack = 1e-3;   // seconds that waiting for a device may add
+static const double starving_share = 0.8; // of a sample, spent on giving its commands
 // Below these, the delay of a launch shows beside the drift that a device has anyway.
 static const double short_on_gpu = 250e-6;
 static const double short_on_cpu = 50e-6;
@@ -24,6 +25,7 @@ typedef struct sampler {
     const hx_work *work;
     size_t remaining; // samples in this round
     double seconds;   // of the latest sample
+    size_t starved;   // samples in which the host barely kept ahead of the device
     timing result;
     error caught;
 } sampler;
@@ -55,8 +57,11 @@ static void time_run(sampler *job)
     const double start = host_seconds();
     if (device_clock) {
         device_timer_start(device);
+        const double timed_from = host_seconds();
         run_batch(job);
+        const double giving = host_seconds() - timed_from;
         job->seconds = device_timer_stop(device);
+        job->starved += giving > starving_share * job->seconds;
     } else {
         run_batch(job);
         device_wait(device);
@@ -112,6 +117,7 @@ timing timing_round(const timing_rules *rules, const hx_work *work, const size_t
     job.result.throttled = rules->device && device_throttled(rules->device);
     sort_numbers(memcpy(sorted, seconds, count * sizeof *sorted), count);
     job.result.single_seconds = timing_quantile(&job.result, 0.5);
+    job.result.host_bound = batch > 1 && 2 * job.starved > count;
     return job.result;
 }
 
@@ -132,6 +138,17 @@ timing timing_collect(const timing_rules *rules, const hx_work *work)
     return after_pilot(rules, work, &pilot, USUAL_SAMPLES);
 }
 
+// A batch lasts twice the longest short run, so that it has two runs at least.
+static timing in_batches(const timing_rules *rules, const hx_work *work, const timing *singles,
+                         const double short_seconds)
+{
+    const double runs = fmin(floor(2 * short_seconds / singles->single_seconds), LARGEST_BATCH);
+    timing batches = timing_round(rules, work, singles->count, (size_t)runs);
+    batches.method = TIMING_BATCH;
+    batches.single_seconds = singles->single_seconds;
+    return batches;
+}
+
 timing timing_collect_row(const timing_rules *rules, const hx_work *work)
 {
     if (!rules->device) {
@@ -139,6 +156,18 @@ timing timing_collect_row(const timing_rules *rules, const hx_work *work)
     }
     const bool on_gpu = hx_device_describe(rules->device)->gpu;
     const double short_seconds = on_gpu ? short_on_gpu : short_on_cpu;
+    if (!work->reset && !work->host_clock && !rules->cold) {
+        const timing singles = timing_collect(rules, work);
+        if (!(singles.single_seconds > 0 && singles.single_seconds < short_seconds)) {
+            return singles;
+        }
+        // Both are upper bounds. NVIDIA's OpenCL takes longer to queue a short kernel than to run
+        // it.
+        const timing batches = in_batches(rules, work, &singles, short_seconds);
+        if (!batches.host_bound || timing_quantile(&batches, 0.5) < singles.single_seconds) {
+            return batches;
+        }
+    }
     const timing pilot = timing_round(rules, work, PILOT_SAMPLES, 1);
     const bool is_short = pilot.single_seconds < short_seconds;
     const size_t many = on_gpu ? MANY_SAMPLES : 2 * USUAL_SAMPLES;
@@ -171,7 +200,7 @@ const char *timing_flags(hx_arena *arena, const timing *samples, const double la
     if (samples->throttled) {
         strings_add(arena, &flags, "throttled");
     }
-    if (samples->single_seconds < 2 * launch_seconds) {
+    if (samples->single_seconds < 2 * launch_seconds || samples->host_bound) {
         strings_add(arena, &flags, "launch-floor");
     }
     if (wall > 2 * fastest + clock_slack || fastest > 2 * wall) {

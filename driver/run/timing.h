@@ -32,6 +32,7 @@ typedef struct timing {
     double single_seconds; // the median of single runs, whatever the method
     double fastest_wall;   // a run on the host's clock
     double fastest_lap;    // a sample, with all that is done before it
+    bool host_bound;       // giving a batch's commands took about as long as running them
     bool throttled;
 } timing;
 

@@ -16,6 +16,7 @@ static struct mock {
     bool throttled;
     bool timing;
     double delay; // that the clock adds once, however many runs it times
+    double gap;   // that it adds between two runs
     unsigned runs_at_start;
     unsigned runs;
     unsigned untimed_fills;
@@ -46,7 +47,8 @@ static double timer_stop(backend_context *context)
     mock.timing = false;
     return (mock.runs == 1 && mock.first_seconds > 0 ? mock.first_seconds : mock.seconds) *
                (mock.runs - mock.runs_at_start) +
-           mock.delay + mock.jitter * (mock.runs % 2);
+           mock.delay + mock.gap * (mock.runs - mock.runs_at_start - 1) +
+           mock.jitter * (mock.runs % 2);
 }
 
 static bool throttled(backend_context *context)
@@ -73,7 +75,9 @@ static void run(void *unused)
 {
     (void)unused;
     mock.runs++;
-    usleep(mock.sleep);
+    if (mock.sleep) {
+        usleep(mock.sleep);
+    }
 }
 
 static hx_device *mock_gpu(const struct mock behaviour)
@@ -176,6 +180,8 @@ static void short_work_goes_in_batches_or_gets_more_samples(void **state)
         bool resets;
         bool cold;
     } rows[] = {
+        {8e-6, 0, "batch", USUAL_SAMPLES, 45, false, false},
+        {8e-6, 7, "batch", 7, 45, false, false},
         {8e-6, 0, "many", MANY_SAMPLES, 1, true, false},
         {8e-6, 0, "many", MANY_SAMPLES, 1, false, true},
         {8e-6, 1, "single", 1, 1, true, false},
@@ -199,6 +205,22 @@ static void short_work_goes_in_batches_or_gets_more_samples(void **state)
     }
 }
 
+static void a_batch_that_waits_for_the_host_is_flagged_or_dropped(void **state)
+{
+    (void)state;
+    const hx_work work = {.run = run};
+    timing_rules rules = {test_arena(), mock_gpu((struct mock){.seconds = 1e-4, .delay = 3e-6}),
+                          .budget = 1000};
+    timing samples = timing_collect_row(&rules, &work);
+    assert_false(flagged(&samples, 0, "launch-floor"));
+    rules.device = mock_gpu((struct mock){.seconds = 1e-4, .delay = 3e-6, .sleep = 200});
+    samples = timing_collect_row(&rules, &work);
+    assert_true(samples.method == TIMING_BATCH && flagged(&samples, 0, "launch-floor"));
+    rules.device = mock_gpu((struct mock){.seconds = 1e-4, .gap = 1e-4, .sleep = 200});
+    samples = timing_collect_row(&rules, &work);
+    assert_true(samples.method == TIMING_MANY && timing_quantile(&samples, 0.5) == 1e-4);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -207,6 +229,7 @@ int main(void)
         cmocka_unit_test(constant_throttling_ends_within_the_budget),
         cmocka_unit_test(noise_and_the_launch_floor_are_flagged),
         cmocka_unit_test(short_work_goes_in_batches_or_gets_more_samples),
+        cmocka_unit_test(a_batch_that_waits_for_the_host_is_flagged_or_dropped),
         cmocka_unit_test(a_cold_cache_is_flushed_outside_the_timer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

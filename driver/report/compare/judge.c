@@ -77,7 +77,7 @@ static estimate estimate_row(hx_arena *arena, const stored_row *row, const store
     if (stored_is(row, "timed_as", "many")) {
         return estimate_short_time(arena, row->samples, row->sample_count);
     }
-    if (!stored_in_batches(row) || stored_in_batches(other)) {
+    if (!stored_in_batches(row) || stored_batches_compare(row, other)) {
         return estimate_time(arena, row->samples, row->sample_count);
     }
     estimate single = estimate_time(arena, other->samples, other->sample_count);

@@ -188,7 +188,7 @@ double sides_ratio(const stored_row *row, const stored_row *reference)
     if (!is_timed(row) || !is_timed(reference)) {
         return (double)NAN;
     }
-    return stored_in_batches(row) == stored_in_batches(reference)
+    return stored_batches_compare(row, reference)
                ? stored_number(row, "rate") / stored_number(reference, "rate")
                : single_rate(row) / single_rate(reference);
 }

@@ -60,7 +60,7 @@ typedef struct side_by_side {
 side_by_side sides_read(hx_arena *arena, const catalog *known, const strings *folders);
 // The devices of one run.
 side_by_side sides_of_run(hx_arena *arena, const catalog *known, const stored_run *run);
-// A row's rate over another's, or NaN. If only one was timed in batches, its single runs count.
+// A row's rate over another's, or NaN. A batch counts only against another.
 double sides_ratio(const stored_row *row, const stored_row *reference);
 
 const char *sides_variant(const sided_case *study, size_t variant);
