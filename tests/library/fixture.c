@@ -28,7 +28,7 @@ static cl_device_id chosen_device(void)
     const bool numbered = selector && strncmp(selector, "opencl:", strlen("opencl:")) == 0;
     const unsigned long index = numbered ? strtoul(strchr(selector, ':') + 1, NULL, 10) : 0;
     cl_platform_id platforms[16];
-    cl_device_id devices[64];
+    cl_device_id devices[64] = {0};
     cl_uint platform_count = 0;
     cl_uint count = 0;
     assert_int_equal(clGetPlatformIDs(HX_COUNT(platforms), platforms, &platform_count), CL_SUCCESS);
