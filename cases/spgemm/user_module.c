@@ -34,6 +34,9 @@ static void run(hx_trial *trial, const void *prepared)
     static const spgemm_method method = {.multiply = multiply};
     const spgemm_problem *problem = prepared;
     spgemm_report_problem(trial, problem);
+    if (problem->form == HK_SPGEMM_RAP) {
+        hx_skip("a module is checked on one product, and op=rap is two: give each as op=ab");
+    }
     const device_factors factors = spgemm_upload(trial, problem);
     module_method self = {hx_trial_device(trial),
                           hx_user_load(trial, "VALUE=%s", problem->f64 ? "double" : "float"),
