@@ -51,6 +51,17 @@ modules = [] # {'name', 'sources', 'dependencies', 'c_args'}: harness-NAME.so
 nvcc_modules = [] # {'name', 'source'}: the same from one .cu file, where there is nvcc
 tests = [] # {'name', 'sources', 'dependencies'}: a cmocka program
 test_tools = [] # the same, but run by a test
+lacking_modules = {} # NAME: why this machine's libraries cannot give it
+
+# An optional part that does not compile is a skip for a user, and an error for a developer.
+failures_are_skips = not get_option('werror')
+source_includes = []
+foreach folder : ['backends/include', 'library/include', 'driver/include', 'cases']
+  source_includes += '-I' + meson.project_source_root() / folder
+endforeach
+syntax_check = [cc.cmd_array(), '-fsyntax-only', '-std=c11', '-D_GNU_SOURCE', '-fopenmp',
+                source_includes, '-I' + meson.project_source_root() / 'backends',
+                '-I' + meson.project_source_root()]
 
 subdir('backends')
 subdir('library')
@@ -84,6 +95,17 @@ foreach module : modules
   # one. Other modules must not search it: it has an OpenCL loader of its own.
   needs = module.get('dependencies', [])
   uses_cuda = cuda_found and cudart_dep in needs
+  # Meson cannot go on after a target of its own has failed, so a library's wrapper is tried first.
+  if failures_are_skips and needs.length() > 0 and module in installed_modules
+    log = meson.project_build_root() / 'harness-' + module['name'] + '.log'
+    if run_command('sh', '-c', '"$@" >"$0" 2>&1 && rm "$0"', log, syntax_check,
+                   uses_cuda ? cuda_include_args : [], module.get('c_args', []), module['sources'],
+                   check: false).returncode() != 0
+      warning('going on without the module', module['name'] + ': see', log)
+      lacking_modules += {module['name']: 'it failed to compile; the log is ' + log}
+      continue
+    endif
+  endif
   shared_module('harness-' + module['name'], module['sources'], name_prefix: '',
                 include_directories: [case_includes, driver_includes],
                 dependencies: host_deps + needs,
@@ -96,7 +118,14 @@ endforeach
 foreach module : cuda_found ? nvcc_modules : []
   output = 'harness-' + module['name'] + '.so'
   custom_target(output, input: module['source'], output: output, depfile: output + '.d',
-                command: [nvcc_command, '-MD', '-MF', '@DEPFILE@', '-o', '@OUTPUT@', '@INPUT@'],
+                command: [failures_are_skips ? [find_program('ci/module'), '@OUTPUT@'] : [],
+                          nvcc_command, '-MD', '-MF', '@DEPFILE@', '-o', '@OUTPUT@', '@INPUT@'],
+                build_by_default: true, install: true, install_dir: module_dir)
+endforeach
+
+# In place of such a module stands its cause, as ci/module writes it.
+foreach name, cause : lacking_modules
+  custom_target(output: 'harness-' + name + '.so', command: ['echo', cause], capture: true,
                 build_by_default: true, install: true, install_dir: module_dir)
 endforeach
 

@@ -5,7 +5,7 @@ backend_sources = files(
   'device/backend.c', 'device/buffer.c', 'device/cache.c', 'device/device.c', 'device/kernel.c',
   'device/local.c', 'device/source.c', 'nvml.c',
   'opencl/api.c', 'opencl/enumerate.c', 'opencl/errors.c', 'opencl/opencl.c', 'opencl/program.c',
-  'opencl/queue.c',
+  'opencl/queue.c', 'opencl/registry.c',
   'primitives/scan.c', 'primitives/sort.c',
 )
 backend_deps = [dependency('dl'), dependency('threads')]

@@ -12,6 +12,7 @@
 static struct {
     int (*initialise)(void);
     int (*find)(const char *uuid, void **gpu);
+    int (*card_of)(void *instance, void **gpu);
     int (*reasons)(void *gpu, unsigned long long *mask);
 } nvml;
 
@@ -20,6 +21,18 @@ static bool bind(void *library, const char *name, void *function)
     void *address = dlsym(library, name);
     memcpy(function, &address, sizeof address);
     return address != NULL;
+}
+
+static void *find_named(const char *prefix, const unsigned char uuid[16])
+{
+    char name[48];
+    snprintf(name, sizeof name, "%s", prefix);
+    for (size_t i = 0; i < 16; i++) {
+        const bool dash = i == 0 || i == 4 || i == 6 || i == 8 || i == 10;
+        snprintf(name + strlen(name), sizeof "-ff", "%s%02x", dash ? "-" : "", uuid[i]);
+    }
+    void *found = NULL;
+    return nvml.find(name, &found) == 0 ? found : NULL;
 }
 
 void *nvml_find(const unsigned char uuid[16])
@@ -31,13 +44,15 @@ void *nvml_find(const unsigned char uuid[16])
         nvml.initialise() != 0) {
         return NULL;
     }
-    char name[48] = "GPU";
-    for (size_t i = 0; i < 16; i++) {
-        const bool dash = i == 0 || i == 4 || i == 6 || i == 8 || i == 10;
-        snprintf(name + strlen(name), sizeof "-ff", "%s%02x", dash ? "-" : "", uuid[i]);
+    void *gpu = find_named("GPU", uuid);
+    // The clocks of a MIG instance are its card's.
+    void *instance = gpu ? NULL : find_named("MIG", uuid);
+    if (instance &&
+        (!bind(library, "nvmlDeviceGetDeviceHandleFromMigDeviceHandle", &nvml.card_of) ||
+         nvml.card_of(instance, &gpu) != 0)) {
+        return NULL;
     }
-    void *gpu = NULL;
-    return nvml.find(name, &gpu) == 0 ? gpu : NULL;
+    return gpu && nvml.reasons(gpu, &(unsigned long long){0}) == 0 ? gpu : NULL;
 }
 
 bool nvml_throttled(void *gpu)

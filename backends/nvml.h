@@ -4,7 +4,8 @@
 
 #include <harness/core.h>
 
-// The GPU's handle, or NULL where the driver has no such library or does not know the UUID.
+// The card's handle, from its UUID or that of a MIG instance. NULL where the driver has no such
+// library, does not know the UUID, or does not tell why the clocks are down.
 void *nvml_find(const unsigned char uuid[16]);
 // False for NULL.
 bool nvml_throttled(void *gpu);

@@ -12,12 +12,13 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 // Returns NULL, or the loader's message.
 static const char *bind_functions(const vendor_library *library)
 {
-    void *handle = dlopen(library->file, RTLD_NOW | RTLD_LOCAL);
-    if (!handle && library->folder) {
+    void *handle = NULL;
+    if (library->folder && library->folder[0]) {
         char path[PATH_MAX];
         snprintf(path, sizeof path, "%s/%s", library->folder, library->file);
         handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     }
+    handle = handle ? handle : dlopen(library->file, RTLD_NOW | RTLD_LOCAL);
     if (!handle) {
         return dlerror();
     }

@@ -6,7 +6,7 @@
 
 typedef struct vendor_library {
     const char *file;         // its soname
-    const char *folder;       // where the build saw it, if the loader may not look there
+    const char *folder;       // where the build saw it, which goes before the loader's folders
     const char *const *names; // ends with NULL
     void *functions;          // a struct with a pointer for each name
     bool bound;

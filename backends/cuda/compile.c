@@ -2,7 +2,9 @@
 #include "compile.h"
 
 #include "core/vendor.h"
+#include "host_headers.h"
 
+#include <dlfcn.h>
 #include <nvrtc.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,6 +21,8 @@
     X(nvrtcGetErrorString) \
     X(nvrtcGetLoweredName) \
     X(nvrtcGetNumSupportedArchs) \
+    X(nvrtcGetPTX) \
+    X(nvrtcGetPTXSize) \
     X(nvrtcGetProgramLog) \
     X(nvrtcGetProgramLogSize) \
     X(nvrtcGetSupportedArchs) \
@@ -32,7 +36,7 @@ static struct {
 static void bind_compiler(void)
 {
     static const char *const names[] = {NVRTC_FUNCTIONS(VENDOR_NAME) NULL};
-    static vendor_library library = {NVRTC_FILE, CUDA_LIBRARY_DIR, names, &nvrtc, false};
+    static vendor_library library = {NVRTC_FILE, NVRTC_FOLDER, names, &nvrtc, false};
     vendor_bind(&library);
 }
 
@@ -53,19 +57,21 @@ static void check(const nvrtcResult status)
     }
 }
 
-static void require_architecture(hx_arena *arena, const int sm)
+int cuda_compiler_target(const int sm)
 {
+    bind_compiler();
+    int supported[128];
     int count = 0;
     check(nvrtc.nvrtcGetNumSupportedArchs(&count));
-    int *supported = hx_alloc(arena, (size_t)count, sizeof *supported);
-    check(nvrtc.nvrtcGetSupportedArchs(supported));
-    for (int i = 0; i < count; i++) {
-        if (supported[i] == sm && sm >= 70) { // the prelude's match.any needs Volta
-            return;
-        }
+    if (count > (int)HX_COUNT(supported)) {
+        hx_fail("NVRTC lists %d architectures", count);
     }
-    hx_skip("the kernels cannot be compiled for sm_%d with NVRTC %s", sm,
-            cuda_compiler_version().text);
+    check(nvrtc.nvrtcGetSupportedArchs(supported));
+    int target = 0;
+    for (int i = 0; i < count; i++) {
+        target = supported[i] <= sm && supported[i] > target ? supported[i] : target;
+    }
+    return target >= 70 ? target : 0; // the prelude's match.any needs Volta
 }
 
 // From FILE(LINE): to FILE:LINE:, as the other compilers write and editors read.
@@ -155,11 +161,24 @@ static void destroy_program(void *object)
 cuda_code cuda_compile(hx_arena *arena, const char *source, const char *const *inspected,
                        const int sm)
 {
-    bind_compiler();
-    require_architecture(arena, sm);
-    const char *options[16] = {"-I" CUDA_INCLUDE_DIR, "-I" CUDA_INCLUDE_DIR "/cccl"};
-    int count = 2;
-    char *words = hx_format(arena, CUDA_COMPILER_OPTIONS " -arch=sm_%d -DHX_SM=%d", sm, sm);
+    const int target = cuda_compiler_target(sm);
+    if (!target) {
+        hx_skip("this GPU (sm_%d) is too old: the kernels need sm_70 with CUDA 11 or 12, and sm_75 "
+                "with CUDA 13",
+                sm);
+    }
+    // Some releases look for this part of theirs only where the loader does.
+    dlopen(NVRTC_FOLDER "/" NVRTC_BUILTINS, RTLD_LAZY);
+
+    const bool native = target == sm;
+    static const char *const includes[] = {NVRTC_INCLUDES NULL};
+    const char *options[HX_COUNT(includes) + 16] = {0};
+    int count = 0;
+    for (; includes[count]; count++) {
+        options[count] = includes[count];
+    }
+    char *words = hx_format(arena, CUDA_COMPILER_OPTIONS " -arch=%s_%d -DHX_SM=%d",
+                            native ? "sm" : "compute", target, target);
     for (const char *word; (word = strtok_r(words, " ", &words));) {
         options[count++] = word;
     }
@@ -173,7 +192,9 @@ cuda_code cuda_compile(hx_arena *arena, const char *source, const char *const *i
     size_t bytes = 0;
     const char *text = inspected ? with_inspection(arena, source, inspected) : source;
     hx_arena *compiling = hx_arena_new(arena);
-    check(nvrtc.nvrtcCreateProgram(&program, text, "kernel.cu", 0, NULL, NULL));
+    const cuda_headers headers = inspected ? cuda_host_headers(compiling) : (cuda_headers){0};
+    check(nvrtc.nvrtcCreateProgram(&program, text, "kernel.cu", headers.count, headers.texts,
+                                   headers.names));
     hx_arena_defer(compiling, destroy_program, program);
     for (const char *const *name = inspected; name && *name; name++) {
         check(nvrtc.nvrtcAddNameExpression(program, symbol_query(arena, *name)));
@@ -186,10 +207,10 @@ cuda_code cuda_compile(hx_arena *arena, const char *source, const char *const *i
         hx_arena_free(compiling);
         hx_fail("the kernel does not compile with NVRTC:\n%s", with_colons(log));
     }
-    check(nvrtc.nvrtcGetCUBINSize(program, &bytes));
-    char *cubin = hx_alloc(arena, bytes, 1);
-    check(nvrtc.nvrtcGetCUBIN(program, cubin));
-    cuda_code code = {.cubin = cubin, .bytes = bytes};
+    check((native ? nvrtc.nvrtcGetCUBINSize : nvrtc.nvrtcGetPTXSize)(program, &bytes));
+    char *image = hx_alloc(arena, bytes, 1);
+    check((native ? nvrtc.nvrtcGetCUBIN : nvrtc.nvrtcGetPTX)(program, image));
+    cuda_code code = {.image = image, .bytes = bytes};
     for (const char *const *name = inspected; name && *name; name++) {
         inspect(arena, program, *name, &code);
     }

@@ -14,14 +14,16 @@ typedef struct cuda_kernel {
 } cuda_kernel;
 
 typedef struct cuda_code {
-    const void *cubin;
+    const void *image; // machine code, or PTX with its NUL
     size_t bytes;
     cuda_kernel *kernels; // those that were to be inspected, and exist
     size_t kernel_count;
 } cuda_code;
 
-// Machine code for compute capability `sm`, such as 90. Fails with the compiler's log. `inspected`
-// is NULL, or names that end with NULL.
+// What is compiled for compute capability `sm`, such as 90: itself, or for a GPU that is newer than
+// NVRTC the newest below it, whose PTX the driver translates. 0 if the GPU is too old.
+int cuda_compiler_target(int sm);
+// Fails with the compiler's log. `inspected` is NULL, or names that end with NULL.
 cuda_code cuda_compile(hx_arena *arena, const char *source, const char *const *inspected, int sm);
 // NULL unless it was inspected and exists.
 const cuda_kernel *cuda_find_kernel(const cuda_code *code, const char *name);

@@ -20,6 +20,10 @@ void cuda_check(const CUresult status, const char *call)
     if (status == CUDA_ERROR_OUT_OF_MEMORY) {
         error_no_memory("the device ran out of memory in %s", call);
     }
+    if (status == CUDA_ERROR_UNSUPPORTED_PTX_VERSION) {
+        hx_skip(
+            "the toolkit is newer than the driver, which cannot read its PTX: update the driver");
+    }
     if (status != CUDA_SUCCESS) {
         hx_fail("%s: CUDA error %d (%s)", call, (int)status, explain(status));
     }
@@ -38,8 +42,28 @@ int cuda_compute_capability(const CUdevice device)
                  cuda_attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR));
 }
 
+// Before the other functions are bound, since an older driver lacks some. Within a major version,
+// any driver runs any toolkit's machine code.
+static void require_recent_driver(void)
+{
+    static CUresult (*get_version)(int *version);
+    static const char *const names[] = {"cuDriverGetVersion", NULL};
+    static vendor_library driver = {
+        .file = "libcuda.so.1", .names = names, .functions = (void *)&get_version};
+    vendor_bind(&driver);
+    int version = 0;
+    if (get_version(&version) == CUDA_SUCCESS && version / 1000 < CUDA_VERSION / 1000) {
+        hx_skip(
+            "the toolkit (CUDA %d.%d) is newer than the driver (CUDA %d.%d): update the driver, "
+            "or build with the nvcc of CUDA %d",
+            CUDA_VERSION / 1000, CUDA_VERSION % 1000 / 10, version / 1000, version % 1000 / 10,
+            version / 1000);
+    }
+}
+
 static void initialise(void)
 {
+    require_recent_driver();
     static const char *const names[] = {CUDA_FUNCTIONS(VENDOR_NAME) NULL};
     static vendor_library driver = {.file = "libcuda.so.1", .names = names, .functions = &cuda};
     vendor_bind(&driver);
@@ -74,8 +98,14 @@ static hx_device_info describe(const CUdevice device)
 
     int version = 0;
     CALL(cuDriverGetVersion, &version);
-    snprintf(info.driver, sizeof info.driver, "CUDA driver %d.%d, NVRTC %s, sm_%d", version / 1000,
-             version % 1000 / 10, cuda_compiler_version().text, cuda_compute_capability(device));
+    const int sm = cuda_compute_capability(device);
+    const int target = cuda_compiler_target(sm);
+    char route[40] = "";
+    if (target && target != sm) {
+        snprintf(route, sizeof route, " from compute_%d", target);
+    }
+    snprintf(info.driver, sizeof info.driver, "CUDA driver %d.%d, NVRTC %s, sm_%d%s",
+             version / 1000, version % 1000 / 10, cuda_compiler_version().text, sm, route);
     return info;
 }
 
@@ -130,6 +160,22 @@ static void create_lanes(backend_context *cu)
     CALL(cuMemAllocHost, &cu->staging, BACKEND_STAGING_BYTES);
 }
 
+// By UUID, since CUDA_VISIBLE_DEVICES changes the numbers. Under MIG it is the instance's.
+static void *find_in_nvml(const CUdevice device)
+{
+    CUuuid uuid;
+    return cuda.cuDeviceGetUuid_v2(&uuid, device) == CUDA_SUCCESS
+               ? nvml_find((const unsigned char *)uuid.bytes)
+               : NULL;
+}
+
+bool cuda_tells_throttling(const size_t index)
+{
+    CUdevice device = 0;
+    CALL(cuDeviceGet, &device, (int)index);
+    return find_in_nvml(device) != NULL;
+}
+
 backend_context *cuda_open(const size_t index)
 {
     initialise();
@@ -143,9 +189,7 @@ backend_context *cuda_open(const size_t index)
     create_lanes(cu);
     CALL(cuEventCreate, &cu->start, CU_EVENT_DEFAULT);
     CALL(cuEventCreate, &cu->stop, CU_EVENT_DEFAULT);
-    CUuuid uuid;
-    CALL(cuDeviceGetUuid, &uuid, cu->device);
-    cu->nvml = nvml_find((const unsigned char *)uuid.bytes);
+    cu->nvml = find_in_nvml(cu->device);
     return cu;
 }
 

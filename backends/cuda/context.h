@@ -21,7 +21,7 @@
     X(cuDeviceGetAttribute) \
     X(cuDeviceGetCount) \
     X(cuDeviceGetName) \
-    X(cuDeviceGetUuid) \
+    X(cuDeviceGetUuid_v2) \
     X(cuDevicePrimaryCtxRetain) \
     X(cuDeviceTotalMem) \
     X(cuDriverGetVersion) \
@@ -99,6 +99,7 @@ void cuda_finish(backend_context *cu);
 void cuda_timer_start(backend_context *cu);
 double cuda_timer_stop(backend_context *cu);
 void cuda_foreign_end(backend_context *cu);
+bool cuda_tells_throttling(size_t index);
 bool cuda_throttled(backend_context *cu);
 
 #endif

@@ -163,7 +163,7 @@ static void *compile(backend_context *cu, const char *source, const char *const 
 {
     loaded_code *loaded = hx_alloc(cu->arena, 1, sizeof *loaded);
     loaded->code = cuda_compile(cu->arena, source, inspected, cuda_compute_capability(cu->device));
-    CALL(cuModuleLoadData, &loaded->module, loaded->code.cubin);
+    CALL(cuModuleLoadData, &loaded->module, loaded->code.image);
     hx_arena_defer(cu->arena, unload, loaded->module);
     return loaded;
 }
@@ -173,16 +173,16 @@ static const void *program_save(hx_arena *arena, void *program, size_t *bytes)
     (void)arena;
     const loaded_code *loaded = program;
     *bytes = loaded->code.bytes;
-    return loaded->code.cubin;
+    return loaded->code.image;
 }
 
 static void *program_restore(backend_context *cu, const void *binary, const size_t bytes)
 {
     loaded_code *loaded = hx_alloc(cu->arena, 1, sizeof *loaded);
     // The driver may read the image again when it loads a kernel lazily.
-    loaded->code.cubin = memcpy(hx_resize(cu->arena, NULL, bytes, 1), binary, bytes);
+    loaded->code.image = memcpy(hx_resize(cu->arena, NULL, bytes, 1), binary, bytes);
     loaded->code.bytes = bytes;
-    if (cuda.cuModuleLoadData(&loaded->module, loaded->code.cubin) != CUDA_SUCCESS) {
+    if (cuda.cuModuleLoadData(&loaded->module, loaded->code.image) != CUDA_SUCCESS) {
         return NULL;
     }
     hx_arena_defer(cu->arena, unload, loaded->module);
@@ -283,6 +283,7 @@ const backend_table backend_cuda = {
     .timer_include = timer_include,
     .foreign_begin = cuda_join,
     .foreign_end = cuda_foreign_end,
+    .tells_throttling = cuda_tells_throttling,
     .throttled = cuda_throttled,
     .free_bytes = free_bytes,
     .memory_create = memory_create,

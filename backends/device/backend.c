@@ -8,8 +8,10 @@ const backend_table *backend_named(const char *name)
     if (strcmp(name, "opencl") == 0) {
         return &backend_opencl;
     }
-#ifdef CUDA_INCLUDE_DIR
+#if defined(NVRTC_FILE)
     return &backend_cuda;
+#elif defined(CUDA_ABSENCE)
+    hx_skip("the cuda backend was not built: %s", CUDA_ABSENCE);
 #else
     hx_skip("the cuda backend was not built: its toolkit was absent");
 #endif

@@ -51,6 +51,8 @@ typedef struct backend_table {
     // commands follow them: under CUDA on any stream, and under OpenCL on the native queue.
     void (*foreign_begin)(backend_context *context);
     void (*foreign_end)(backend_context *context);
+    // Whether `throttled` can be true for a device of `enumerate`.
+    bool (*tells_throttling)(size_t index);
     // Whether power or heat holds the clocks down now; false where the driver does not tell.
     bool (*throttled)(backend_context *context);
 

@@ -98,6 +98,12 @@ static inline void local_add_f64(LOCAL double *address, const double value)
 #define local_add_f32 cas_local_add_f32
 #define global_add_f64 cas_global_add_f64
 #define local_add_f64 cas_local_add_f64
+
+// OpenCL 1.2 promises no more than the group's scope for mem_fence, and AMD gives no more.
+#ifdef __AMDGCN__
+#define device_fence() __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent")
+#else
 #define device_fence() mem_fence(CLK_GLOBAL_MEM_FENCE)
+#endif
 
 #endif

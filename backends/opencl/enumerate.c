@@ -1,7 +1,6 @@
 // Finds and describes the OpenCL devices of all platforms.
 #include "opencl.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -17,10 +16,7 @@ static size_t list_devices(cl_device_id devices[MAX_DEVICES])
     cl_uint platform_count = 0; // not written when there is no driver
     const cl_int status = opencl.clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count);
     if (status == CL_PLATFORM_NOT_FOUND_KHR || (status == CL_SUCCESS && platform_count == 0)) {
-        hx_skip(dlopen("libnvidia-opencl.so.1", RTLD_LAZY)
-                    ? "NVIDIA's OpenCL is installed but not registered: set OCL_ICD_VENDORS to a "
-                      "folder whose file nvidia.icd holds libnvidia-opencl.so.1"
-                    : "no OpenCL driver is registered: install your GPU's, or pocl-opencl-icd");
+        opencl_skip_for_no_device(false);
     }
     opencl_check(status, "clGetPlatformIDs");
 
@@ -34,7 +30,7 @@ static size_t list_devices(cl_device_id devices[MAX_DEVICES])
         }
     }
     if (count == 0) {
-        hx_skip("the registered OpenCL drivers have no device");
+        opencl_skip_for_no_device(true);
     }
     return count;
 }

@@ -213,6 +213,7 @@ const backend_table backend_opencl = {
     .timer_include = opencl_timer_include,
     .foreign_begin = opencl_mark,
     .foreign_end = opencl_mark,
+    .tells_throttling = opencl_tells_throttling,
     .throttled = opencl_throttled,
     .memory_create = memory_create,
     .memory_destroy = memory_destroy,

@@ -30,6 +30,7 @@ void opencl_check(cl_int status, const char *call);
 // NVIDIA's compiler ignores #line. This puts file and line in place of its "<kernel>:LINE".
 const char *opencl_locate_errors(hx_arena *arena, const char *log, const char *source);
 
+HX_NORETURN void opencl_skip_for_no_device(bool has_platform);
 size_t opencl_enumerate(hx_device_info *devices, size_t capacity);
 cl_device_id opencl_device(size_t index);
 hx_device_info opencl_describe(hx_arena *arena, cl_device_id device);
@@ -57,6 +58,7 @@ void opencl_timer_include(backend_context *cl, void *event);
 // Gives a running timer a command that does nothing.
 void opencl_mark(backend_context *cl);
 double opencl_timer_stop(backend_context *cl);
+bool opencl_tells_throttling(size_t index);
 bool opencl_throttled(backend_context *cl);
 
 void *opencl_compile(backend_context *cl, const char *source, const char *const *inspected);

@@ -12,6 +12,22 @@ static void release_event(cl_event *event)
     }
 }
 
+static void *find_in_nvml(cl_device_id device)
+{
+    const uint64_t nvidia = 0x10de;
+    unsigned char uuid[CL_UUID_SIZE_KHR];
+    return opencl_number(device, CL_DEVICE_VENDOR_ID) == nvidia &&
+                   opencl.clGetDeviceInfo(device, CL_DEVICE_UUID_KHR, sizeof uuid, uuid, NULL) ==
+                       CL_SUCCESS
+               ? nvml_find(uuid)
+               : NULL;
+}
+
+bool opencl_tells_throttling(const size_t index)
+{
+    return find_in_nvml(opencl_device(index)) != NULL;
+}
+
 backend_context *opencl_open(const size_t index)
 {
     hx_arena *arena = hx_arena_new(NULL);
@@ -27,11 +43,7 @@ backend_context *opencl_open(const size_t index)
         opencl.clCreateCommandQueue(cl->context, cl->device, CL_QUEUE_PROFILING_ENABLE, &status);
     opencl_check(status, "clCreateCommandQueue");
     cl->ptx = opencl_ptx_version(arena, cl->device);
-    unsigned char uuid[CL_UUID_SIZE_KHR];
-    if (cl->ptx && opencl.clGetDeviceInfo(cl->device, CL_DEVICE_UUID_KHR, sizeof uuid, uuid,
-                                          NULL) == CL_SUCCESS) {
-        cl->nvml = nvml_find(uuid);
-    }
+    cl->nvml = find_in_nvml(cl->device);
     return cl;
 }
 

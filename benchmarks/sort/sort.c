@@ -3,6 +3,8 @@
 //     ./harness --load build/harness-sort.so sort
 #include "cub.h"
 
+#include "shared/module_code.h"
+
 #include <harness/primitives.h>
 
 #include <inttypes.h>
@@ -185,6 +187,7 @@ static void run_cub(hx_trial *trial, const void *prepared)
     sort_with_cub(&run); // only asks how much workspace it needs
     run.cub_job.workspace = hx_buffer_native(hx_buffer_new(device, run.cub_job.workspace_bytes));
     hx_trial_library(trial, "cub", "%s", cub->version);
+    module_code_record(trial, "sort-cub", "cub");
     measure(trial, &run, sort_with_cub);
 }
 

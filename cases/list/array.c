@@ -2,6 +2,8 @@
 #include "baselines/modules.h"
 #include "variants.h"
 
+#include "shared/module_code.h"
+
 #include <harness/primitives.h>
 
 // From this mean length on, a search for each list is less work than a look at each key.
@@ -134,6 +136,7 @@ void list_run_cub(hx_trial *trial, const void *prepared)
     const uint32_t version = self.module->version;
     hx_trial_library(trial, "cub", "%u.%u.%u", version / 100000, version / 100 % 1000,
                      version % 100);
+    module_code_record(trial, "list-cub", "cub");
     self.arrays = arrays_new(trial, prepared);
     self.arrays.sorted.keys = hx_buffer_output(device, input->nodes * sizeof(uint32_t));
     self.arrays.sorted.values = hx_buffer_output(device, input->nodes * sizeof(uint32_t));

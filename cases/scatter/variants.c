@@ -1,6 +1,8 @@
 // The plain kernels, the library's methods, and CUB.
 #include "variants.h"
 
+#include "shared/module_code.h"
+
 #include "baselines/cub.h"
 
 #include <harness/library.h>
@@ -47,6 +49,7 @@ static const void *set_up_cub(hx_trial *trial, const scatter_type *type)
     const scatter_cub_module *cub = hx_module_symbol("scatter-cub", "scatter_cub_baseline");
     hx_trial_library(trial, "cub", "%d.%d.%d", cub->version / 100000, cub->version / 100 % 1000,
                      cub->version % 100);
+    module_code_record(trial, "scatter-cub", "cub");
     return cub;
 }
 

@@ -2,12 +2,16 @@
 #include "install.h"
 
 #include "build_config.h"
+#include "host.h"
 
 #include <harness/trial.h>
 
 #include <dlfcn.h>
+#include <elf.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -85,14 +89,50 @@ void install_module_path(char *path, const size_t capacity, const char *module)
              install_is_build_tree() ? "." : BIN_TO_MODULES, module);
 }
 
+// Lasts until the next call.
+static const char *module_file(const char *module)
+{
+    static char path[2 * PATH_MAX];
+    install_module_path(path, sizeof path, module);
+    return path;
+}
+
+strings install_modules(hx_arena *arena)
+{
+    const char *folder = from_program(arena, ".", BIN_TO_MODULES);
+    const strings files = access(folder, R_OK) == 0 ? host_list(arena, folder) : (strings){0};
+    strings modules = {0};
+    for (size_t i = 0; i < files.count; i++) {
+        if (fnmatch("harness-*.so", files.items[i], 0) == 0) {
+            const char *name = files.items[i] + strlen("harness-");
+            strings_add(arena, &modules,
+                        hx_format(arena, "%.*s", (int)(strlen(name) - strlen(".so")), name));
+        }
+    }
+    return modules;
+}
+
+// The build leaves a line of text in place of a module that it tried and could not make.
+const char *install_module_absence(const char *module)
+{
+    static char line[PATH_MAX];
+    FILE *file = fopen(module_file(module), "re");
+    if (!file) {
+        return "its toolkit or library was absent";
+    }
+    const bool is_text = fgets(line, sizeof line, file) && strncmp(line, ELFMAG, SELFMAG) != 0;
+    fclose(file);
+    line[strcspn(line, "\n")] = '\0';
+    return is_text ? line : NULL;
+}
+
 const void *hx_module_symbol(const char *module, const char *symbol)
 {
-    char path[2 * PATH_MAX];
-    install_module_path(path, sizeof path, module);
-    if (access(path, F_OK) != 0) {
-        hx_skip("the %s module was not built: its toolkit or library was absent", module);
+    const char *absence = install_module_absence(module);
+    if (absence) {
+        hx_skip("the %s module was not built: %s", module, absence);
     }
-    void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    void *handle = dlopen(module_file(module), RTLD_NOW | RTLD_LOCAL);
     if (!handle) {
         hx_skip("the %s module does not load: %s", module, dlerror());
     }

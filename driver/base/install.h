@@ -3,7 +3,7 @@
 #ifndef DRIVER_INSTALL_H
 #define DRIVER_INSTALL_H
 
-#include <harness/core.h>
+#include "core/list.h"
 
 // The absolute path of the folder with the executable.
 const char *install_program_folder(void);
@@ -19,5 +19,9 @@ const char *install_data_path(hx_arena *arena, const char *relative);
 // For a message: the path of a page such as docs/manual.md, which is absolute unless the current
 // folder holds it.
 const char *install_doc_path(hx_arena *arena, const char *relative);
+// The NAME of each harness-NAME.so.
+strings install_modules(hx_arena *arena);
+// Why the module was not built, until the next call, or NULL if it was.
+const char *install_module_absence(const char *module);
 
 #endif

@@ -5,6 +5,7 @@
 #include "driver/base/case_files.h"
 #include "driver/base/file.h"
 #include "driver/base/grid.h"
+#include "driver/base/install.h"
 #include "driver/plan/discover.h"
 #include "driver/user_kernel/user.h"
 
@@ -134,9 +135,22 @@ int command_devices(hx_arena *arena, const catalog *known, const request *asked)
                                info->fp64 ? "" : ", no double",
                                info->max_texture[1] ? "" : ", no images"));
             add_line(&table, "", info->driver);
+            if (info->gpu && !backend->tells_throttling[i]) {
+                add_line(&table, "", "throttle detection is off: the driver does not tell");
+            }
         }
     }
     grid_print(&table, SIZE_MAX);
+
+    grid lacking = {.arena = arena};
+    const strings modules = install_modules(arena);
+    for (size_t i = 0; i < modules.count; i++) {
+        const char *cause = install_module_absence(modules.items[i]);
+        if (cause) {
+            add_line(&lacking, modules.items[i], hx_format(arena, "%s", cause));
+        }
+    }
+    print_section("modules that were not built", &lacking);
     return EXIT_FINE;
 }
 

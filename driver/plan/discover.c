@@ -22,6 +22,9 @@ static void enumerate(void *argument)
     snprintf(report->compiler_options, sizeof report->compiler_options, "%s",
              table->compiler_options);
     report->count = table->enumerate(report->devices, MAX_BACKEND_DEVICES);
+    for (size_t i = 0; i < report->count; i++) {
+        report->tells_throttling[i] = table->tells_throttling(i);
+    }
 }
 
 static void report_from_child(const int pipe, void *argument)

@@ -16,6 +16,7 @@ typedef struct backend_report {
     char compiler_options[128];
     size_t count;
     hx_device_info devices[MAX_BACKEND_DEVICES];
+    bool tells_throttling[MAX_BACKEND_DEVICES];
 } backend_report;
 
 typedef struct device_list {

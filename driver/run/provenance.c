@@ -63,6 +63,12 @@ static void add_devices(fact_list *facts, const plan *run)
         facts_add(facts, hx_format(arena, "device.%s", selector), info->name);
         facts_add(facts, hx_format(arena, "device_type.%s", selector), info->gpu ? "gpu" : "cpu");
         facts_add(facts, hx_format(arena, "driver.%s", selector), info->driver);
+        const backend_report *backend = run->backends;
+        while (strcmp(backend->name, info->backend) != 0) {
+            backend++;
+        }
+        facts_add(facts, hx_format(arena, "throttle_detection.%s", selector),
+                  backend->tells_throttling[run->devices.items[i].index] ? "on" : "off");
     }
     for (size_t b = 0; b < BACKEND_COUNT; b++) {
         const backend_report *backend = &run->backends[b];

@@ -100,7 +100,6 @@ static void a_kernel_is_found_with_either_linkage(void **state)
     (void)state;
     const char *plain =
         test_file("plain.cu", "#include <cuda_runtime.h>\n#include <stdio.h>\n"
-                              "#include <cub/warp/warp_reduce.cuh>\n"
                               "__global__ void scatter" CU_HEAD " { *sums = FLT_MAX + INT_MAX; }\n"
                               "#if 0\n__global__ void scatter_2() {}\n#endif\n");
     const cuda_code mangled = compiled("scatter", plain, SCATTER_DEFINES).code;
@@ -116,10 +115,17 @@ static void cuda_takes_the_words_of_older_c(void **state)
 {
     (void)state;
     const char *path =
-        test_file("old.cu", "#include <stdint.h>\n#include <cub/warp/warp_reduce.cuh>\n"
+        test_file("old.cu", "#include <stdint.h>\n"
                             "__global__ void scatter" CU_HEAD
                             " { register int j = (uintptr_t)keys % 16; *sums = j; }\n");
     assert_int_equal(compiled("scatter", path, SCATTER_DEFINES).code.kernel_count, 1);
+}
+
+static void cub_compiles(void **state)
+{
+    (void)state;
+    assert_int_equal(
+        compiled("scatter", in_tree("tests/user/cub.cu"), SCATTER_DEFINES).code.kernel_count, 1);
 }
 
 static void faults_name_the_users_line(void **state)
@@ -155,6 +161,7 @@ int main(void)
         cmocka_unit_test(standard_opencl_c_is_translated),
         cmocka_unit_test(a_kernel_is_found_with_either_linkage),
         cmocka_unit_test(cuda_takes_the_words_of_older_c),
+        cmocka_unit_test(cub_compiles),
         cmocka_unit_test(faults_name_the_users_line),
         cmocka_unit_test(assigning_to_a_swizzle_does_not_compile),
     };

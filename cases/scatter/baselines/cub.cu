@@ -1,6 +1,7 @@
 // The vendor's way: sort on the bits that the keys need, reduce by key, and put each sum in its
 // bin.
 #include "cub.h"
+#include "shared/cub_sum.cuh"
 
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
@@ -70,7 +71,7 @@ template <typename T> cudaError_t add_typed(workspace &space, const scatter_item
     uint32_t *runs = space.take<uint32_t>(1);
     const cudaError_t error = space.run([&](void *temporary, size_t &bytes) {
         return cub::DeviceReduce::ReduceByKey(temporary, bytes, keys, run_keys, values, run_totals,
-                                              runs, cuda::std::plus<T>(), count, stream);
+                                              runs, cub_sum<T>(), count, stream);
     });
     if (error != cudaSuccess) {
         return error;

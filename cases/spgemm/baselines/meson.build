@@ -2,8 +2,9 @@ case_sources += files('baselines.c')
 
 if cuda_found
   cusparse_dep = cc.find_library('cusparse', dirs: cuda_libdirs, required: false)
-  # Choosing among algorithms came with CUDA 12.
-  if cusparse_dep.found() and cc.has_header_symbol('cusparse.h', 'CUSPARSE_SPGEMM_ALG3', dependencies: cudart_dep)
+  if cuda_version.version_compare('< 12')
+    lacking_modules += {'cusparse': 'it needs the SpGEMM algorithms of CUDA 12, and the toolkit is ' + cuda_version}
+  elif cusparse_dep.found()
     modules += [{'name': 'cusparse', 'sources': files('cusparse.c', 'cusparse_reuse.c', 'cusparse_session.c'),
                  'dependencies': [cusparse_dep, cudart_dep]}]
   endif
