@@ -5,7 +5,7 @@ call 'select.gp' CURVE_ROWS
 load 'variants.gp'
 load 'reduced.gp'
 
-TITLE = 'Scatter-add of ' . TYPE . ' against contention'
+TITLE = 'Scatter-add of ' . ITEM_NAME . ' against contention'
 NOTE = (MANY ? '' : 'Medians and quartiles.') . (place(VARIANTS, 'racy') ? ' racy gives wrong sums.' : '') . REDUCED_NOTE
 set xlabel 'bins (fewer: more contention)'
 set ylabel 'throughput (items/s)'

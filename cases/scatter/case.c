@@ -25,13 +25,20 @@ static const hx_parameter parameters[] = {
      .quick = "uniform",
      .choices = SHARED_KEY_CHOICES},
     {.name = "values",
-     .summary = "random in [0.5, 1.5), or from 1 to 3 as u32; or all ones",
+     .summary =
+         "random in [0.5, 1.5), or from 1 to 3 as u32; all ones; or none, to count keys in u32",
      .quick = "random",
-     .choices = "random,ones"},
+     .choices = "random,ones,none"},
     {.name = "type",
      .summary = "of the values and the sums",
      .quick = "f32",
-     .choices = "f32,f64,u32"},
+     .choices = "f32,f64,u32,f16,bf16"},
+    {.name = "width",
+     .summary = "values in an item's row",
+     .quick = "1",
+     .min = 1,
+     .max = SCATTER_MAX_WIDTH},
+    {.name = "padding", .summary = "percent of the keys that are -1", .quick = "0", .max = 100},
     {0},
 };
 
@@ -52,8 +59,8 @@ static const char *const full_sweeps[] = {
 };
 
 static const hx_metric metrics[] = {
-    {"updates_lost", "items that did not reach their bin, counted on ones", HX_SHOW_LARGEST},
-    {"lost_share", "updates_lost over the items", HX_SHOW_NEVER},
+    {"updates_lost", "values that did not reach their bin, counted on ones", HX_SHOW_LARGEST},
+    {"lost_share", "updates_lost over the values that were counted", HX_SHOW_NEVER},
     {"rounding_error",
      "a bin's largest error against the exact sum, over its sum of absolute values",
      HX_SHOW_LARGEST},
@@ -69,6 +76,7 @@ static const hx_metric metrics[] = {
     {"scratch_bytes", "device memory beyond the items and the sums", HX_SHOW_NEVER},
     {"bandwidth_share", "bytes of keys, values and sums a second, over the copy bandwidth",
      HX_SHOW_NEVER},
+    {"padded", "items that were skipped, because their key is -1", HX_SHOW_NEVER},
     {0},
 };
 
@@ -93,8 +101,8 @@ static const hx_variant variants[] = {
      HX_ON_DEVICE, scatter_measure, &scatter_fixed},
     {"auto", "samples the keys and takes the fastest route", LIBRARY "look.cl", HX_ON_DEVICE,
      scatter_measure, &scatter_auto},
-    {"cub", "CUB's radix sort and reduce by key", "cases/scatter/baselines/cub.cu", HX_ON_CUDA,
-     scatter_measure, &scatter_cub},
+    {"cub", "CUB's reduction, histogram, or sort and reduce by key",
+     "cases/scatter/baselines/cub.cu", HX_ON_CUDA, scatter_measure, &scatter_cub},
     {0},
 };
 
@@ -110,9 +118,10 @@ const hx_case scatter_case = {
     .variants = variants,
     .baselines = "cub,atomic",
     .input = &scatter_input,
+    .validate = scatter_validate,
     .prepare = scatter_prepare,
     .remark = scatter_remark,
     .survey = scatter_survey,
     .battery = scatter_battery,
-    .supported_by_default = "type=f32,f64,u32",
+    .supported_by_default = "type=f32,f64,u32 width=1 padding=0",
 };

@@ -6,14 +6,23 @@
 
 // Adds the sums of one pass over ones to `counts`.
 void scatter_add_counts(const scatter_problem *problem, const void *sums, double *counts);
+
+typedef struct scatter_loss {
+    double updates;
+    double share; // of those that were counted
+} scatter_loss;
+
 // The updates that `counts` lacks. Unless `racy`, any difference from the reference fails.
-double scatter_judge_counts(const scatter_problem *problem, const double *counts, bool racy);
-// One item that has left its bin and weight for others.
+scatter_loss scatter_judge_counts(const scatter_problem *problem, const double *counts, bool racy);
+
+// One item that has left its bin and weights for others.
 typedef struct scatter_change {
-    uint32_t key[2]; // before, and after
-    uint32_t weight[2];
+    bool made;
+    uint32_t item;
+    uint32_t key;
 } scatter_change;
 
+uint32_t scatter_changed_weight(const scatter_problem *problem, uint32_t item, uint32_t column);
 // Fails unless the sums of the probe's weights equal the reference, after the change.
 void scatter_judge_weights(const scatter_problem *problem, const scatter_change *change,
                            const void *sums);
@@ -29,6 +38,7 @@ typedef struct scatter_rounding {
 typedef enum scatter_bound {
     SCATTER_UNBOUNDED,
     SCATTER_ANY_ORDER, // adds in the type
+    SCATTER_IN_FLOAT,  // adds halves in float32, and rounds once
     SCATTER_FIXED_POINT,
 } scatter_bound;
 

@@ -28,7 +28,14 @@ void scatter_read(const hx_point *point, scatter_problem *problem)
     const char *value_path = hx_point_file(point, 1);
     read_items(&list, hx_file_open(list.arena, hx_point_file(point, 0)),
                value_path ? hx_file_open(list.arena, value_path) : NULL);
+    if ((uint64_t)list.bins * list.width > SCATTER_MAX_BINS) {
+        hx_reject("bins=%" PRIu32 " times the width of %" PRIu32 " is over the limit of 2^28 sums",
+                  list.bins, list.width);
+    }
     problem->count = list.count;
+    problem->width = list.width;
+    problem->type = list.type;
+    problem->keys_alone = list.keys_alone;
     problem->bins = list.bins != 0 ? list.bins : list.largest_key + 1;
     problem->keys = list.keys;
     problem->values = list.values;
@@ -62,17 +69,21 @@ static void inspect(hx_arena *arena, hx_file *file)
     scatter_list list = {.arena = arena, .type = scatter_type_named("f64")};
     read_items(&list, file, NULL);
     uint64_t key_sum = 0;
+    uint32_t padded = 0;
     for (uint32_t i = 0; i < list.count; i++) {
-        key_sum += list.keys[i];
+        padded += list.keys[i] == SCATTER_PADDING;
+        key_sum += list.keys[i] == SCATTER_PADDING ? 0 : list.keys[i];
     }
     printf("n=%" PRIu32 "\nbins=%" PRIu32 "\nkey_sum=%" PRIu64 "\ntotal=%s\n", list.count,
            list.largest_key + 1, key_sum, hx_text_from_number(scatter_sum_value(list.total)).text);
+    printf("width=%" PRIu32 "\npadded=%" PRIu32 "\n", list.width, padded);
 }
 
 static size_t files_per_point(const hx_point *point)
 {
     hx_arena *arena = hx_arena_new(hx_point_arena(point));
-    const bool paired = scatter_is_single_column(hx_file_open(arena, hx_point_file(point, 0)));
+    const bool paired = hx_point_file(point, 1) &&
+                        scatter_is_single_column(hx_file_open(arena, hx_point_file(point, 0)));
     hx_arena_free(arena);
     return paired ? 2 : 1;
 }
@@ -81,7 +92,7 @@ const hx_input scatter_input = {
     .formats = "keys and values as CSV, npy or npz",
     .parameter = "keys",
     .sweep = "bins=",
-    .decides = "n,values",
+    .decides = "n,values,width,padding",
     .recognises = recognises,
     .asked_last = true,
     .inspect = inspect,

@@ -19,11 +19,12 @@ typedef struct measurement {
     scatter_problem problem; // with fewer items if the variant cannot afford them all
     const void *tool;
     hx_kernel *fill_probe;
+    hx_buffer *bin_items; // the reference's
     scatter_items items;
     scatter_items probe;   // the same keys with small integers, and sums of their own
     scatter_change change; // to the weights
     bool counted;
-    double lost;
+    scatter_loss lost;
     scatter_rounding rounding; // of the latest checked run
     uint32_t repeats;
     uint32_t distinct;
@@ -52,24 +53,32 @@ static void pilot(void *state, uint64_t count)
 // Sums small integers on items phase, phase + stride and so on, and zeros on the rest.
 static const void *run_probe(const measurement *s, uint32_t stride, uint32_t phase, bool weighted)
 {
-    HX_LAUNCH(s->fill_probe, hx_shape_cover(s->probe.count, SCATTER_GROUP_SIZE),
-              hx_arg_buffer(s->probe.values), hx_arg_u32(s->probe.count), hx_arg_u32(stride),
-              hx_arg_u32(phase), hx_arg_u32(weighted));
+    const scatter_items *probe = &s->probe;
+    const uint32_t room =
+        (uint32_t)probe->type->exact_integer / (weighted ? SCATTER_LARGEST_WEIGHT : 1);
+    if (probe->values) {
+        HX_LAUNCH(s->fill_probe,
+                  hx_shape_cover((uint64_t)probe->count * probe->width, SCATTER_GROUP_SIZE),
+                  hx_arg_buffer(probe->keys), hx_arg_buffer(probe->values),
+                  hx_arg_u32(probe->count), hx_arg_u32(probe->width), hx_arg_u32(stride),
+                  hx_arg_u32(phase), hx_arg_u32(weighted && !s->problem.keys_alone),
+                  hx_arg_buffer(s->bin_items), hx_arg_u32(room));
+    }
     hx_buffer_clear(s->probe.sums);
     s->method->add(s->tool, &s->probe);
     return hx_buffer_fetch(s->probe.sums);
 }
 
-// Every item adds 1 in exactly one pass, so the shortfall is the number of updates lost.
-static double count_lost(const measurement *s)
+// A value is 1 in at most one pass, so the shortfall is the number of updates lost.
+static scatter_loss count_lost(const measurement *s)
 {
     hx_arena *arena = hx_arena_new(hx_trial_arena(s->trial));
-    double *counts = hx_alloc(arena, s->problem.bins, sizeof *counts);
+    double *counts = hx_alloc(arena, scatter_sum_count(&s->problem), sizeof *counts);
     const uint32_t passes = s->problem.reference.count_passes;
     for (uint32_t pass = 0; pass < passes; pass++) {
         scatter_add_counts(&s->problem, run_probe(s, passes, pass, false), counts);
     }
-    const double lost = scatter_judge_counts(&s->problem, counts, s->method->racy);
+    const scatter_loss lost = scatter_judge_counts(&s->problem, counts, s->method->racy);
     hx_arena_free(arena);
     return lost;
 }
@@ -92,6 +101,17 @@ static void compare_with_earlier(measurement *s, const void *sums)
     }
 }
 
+static scatter_bound bound_of(const scatter_method *method, const scatter_type *type)
+{
+    if (method->racy) {
+        return SCATTER_UNBOUNDED;
+    }
+    if (method->fixed && type->kind != SCATTER_U32) {
+        return SCATTER_FIXED_POINT;
+    }
+    return method->widens && scatter_is_half(type) ? SCATTER_IN_FLOAT : SCATTER_ANY_ORDER;
+}
+
 static void check(void *state)
 {
     measurement *s = state;
@@ -105,11 +125,7 @@ static void check(void *state)
         }
     }
     const void *sums = hx_buffer_fetch(s->items.sums);
-    const scatter_bound bound = method->racy ? SCATTER_UNBOUNDED
-                                : method->fixed && s->problem.type->kind != SCATTER_U32
-                                    ? SCATTER_FIXED_POINT
-                                    : SCATTER_ANY_ORDER;
-    s->rounding = scatter_judge_rounding(&s->problem, sums, bound);
+    s->rounding = scatter_judge_rounding(&s->problem, sums, bound_of(method, s->problem.type));
     compare_with_earlier(s, sums);
 }
 
@@ -117,16 +133,22 @@ static void set_up(measurement *s)
 {
     const scatter_problem *problem = &s->problem;
     hx_device *device = hx_trial_device(s->trial);
-    const size_t value_bytes = problem->count * problem->type->bytes;
-    const size_t sum_bytes = problem->bins * problem->type->bytes;
+    const size_t row_bytes = problem->width * problem->type->bytes;
+    // In whole words, since atomics on halves touch those.
+    const size_t sum_bytes = (problem->bins * row_bytes + 3) / 4 * 4;
     s->fill_probe = scatter_direct_kernel(s->trial, problem->type, "scatter_probe");
-    s->tool = s->method->set_up ? s->method->set_up(s->trial, problem->type) : s->method;
+    s->tool = s->method->set_up ? s->method->set_up(s->trial, problem) : s->method;
     s->items = (scatter_items){
         .device = device,
         .type = problem->type,
         .bins = problem->bins,
         .keys = hx_buffer_input(device, "keys", problem->keys, problem->count * sizeof(uint32_t)),
-        .values = hx_buffer_input(device, "values", problem->values, value_bytes),
+        .width = problem->width,
+        .padded = problem->reference.padded > 0,
+        .values =
+            problem->keys_alone && !s->method->needs_values
+                ? NULL
+                : hx_buffer_input(device, "values", problem->values, problem->count * row_bytes),
         .sums = hx_buffer_new(device, sum_bytes),
     };
     uint32_t count = problem->count;
@@ -140,8 +162,12 @@ static void set_up(measurement *s)
     }
     s->items.count = count;
     s->probe = s->items;
-    s->probe.values = hx_buffer_new(device, count * problem->type->bytes);
+    s->probe.values = s->items.values ? hx_buffer_new(device, count * row_bytes) : NULL;
     s->probe.sums = hx_buffer_new(device, sum_bytes);
+    if (problem->reference.bin_items) {
+        s->bin_items =
+            hx_buffer_from(device, problem->reference.bin_items, problem->bins * sizeof(uint32_t));
+    }
 }
 
 static void write_sums(FILE *file, void *state)
@@ -157,20 +183,45 @@ static void write_sums(FILE *file, void *state)
     }
 }
 
+// NumPy has no bfloat16, so that is written as the float32 that it is the upper half of.
+static void write_rows(FILE *file, void *state)
+{
+    const measurement *s = state;
+    const scatter_type *type = s->problem.type;
+    hx_npy rows = {
+        .dimensions = 2,
+        .shape = {s->problem.bins, s->problem.width},
+        .count = scatter_sum_count(&s->problem),
+        .kind = type->kind == SCATTER_U32 ? 'u' : 'f',
+        .element_bytes = (uint32_t)type->bytes,
+        .data = hx_buffer_fetch(s->items.sums),
+    };
+    if (type->kind == SCATTER_BF16) {
+        float *floats = hx_alloc(hx_trial_arena(s->trial), rows.count, sizeof *floats);
+        for (size_t at = 0; at < rows.count; at++) {
+            floats[at] = (float)scatter_load(type, rows.data, at);
+        }
+        rows.element_bytes = sizeof *floats;
+        rows.data = (const unsigned char *)floats;
+    }
+    hx_npy_write(file, &rows);
+}
+
 static void report_accuracy(const measurement *s)
 {
     hx_trial *trial = s->trial;
     const uint64_t overflows = s->rounding.overflows;
-    hx_trial_metric(trial, "updates_lost", s->lost);
-    hx_trial_metric(trial, "lost_share", s->lost / s->problem.count);
+    hx_trial_metric(trial, "updates_lost", s->lost.updates);
+    hx_trial_metric(trial, "lost_share", s->lost.share);
+    hx_trial_metric(trial, "padded", s->problem.reference.padded);
     hx_trial_metric(trial, "distinct_results", s->distinct);
     hx_trial_metric(trial, "total", s->problem.total);
     hx_trial_metric(trial, "result_total", s->rounding.total);
     hx_trial_metric(trial, "overflows", (double)overflows);
     hx_trial_metric(trial, "total_error", s->rounding.of_data);
     if (overflows > 0) {
-        hx_trial_note(trial, "the sum overflows %s in %" PRIu64 " of the bins",
-                      s->problem.type->name, overflows);
+        hx_trial_note(trial, "the sum overflows %s in %" PRIu64 " of the %s", s->problem.type->name,
+                      overflows, s->problem.width > 1 ? "bins' columns" : "bins");
         return;
     }
     hx_trial_metric(trial, "max_error", s->rounding.relative);
@@ -184,9 +235,9 @@ static void report_accuracy(const measurement *s)
 // Each key and value is read once, and each sum written once.
 static double least_bytes(const scatter_problem *problem)
 {
-    const size_t value_bytes = problem->type->bytes;
-    return (double)(problem->count * (sizeof(uint32_t) + value_bytes) +
-                    problem->bins * value_bytes);
+    const size_t rows_read = problem->keys_alone ? 0 : problem->count - problem->reference.padded;
+    return (double)(problem->count * sizeof(uint32_t) +
+                    (rows_read + problem->bins) * problem->width * problem->type->bytes);
 }
 
 static void check_weights(void *state)
@@ -195,7 +246,7 @@ static void check_weights(void *state)
     scatter_judge_weights(&s->problem, &s->change, hx_buffer_fetch(s->items.sums));
 }
 
-// A weighted item in the second half takes the next weight, and the key before it, so that sorted
+// A weighted item in the second half takes other weights, and the key before it, so that sorted
 // keys stay sorted.
 static void change_one_item(measurement *s)
 {
@@ -203,21 +254,27 @@ static void change_one_item(measurement *s)
     const uint64_t seed = hx_point_seed(hx_trial_point(s->trial));
     const uint32_t drawn = problem->count - 1 - hx_random_below(seed, 0, (problem->count + 1) / 2);
     const uint32_t item = drawn - drawn % problem->reference.weight_stride;
-    const uint32_t weight = scatter_weight(item);
-    s->change = (scatter_change){{problem->keys[item], problem->keys[item - (item > 0)]},
-                                 {weight, weight > 1 ? weight - 1 : 2}};
-    void *value = hx_alloc(hx_trial_arena(s->trial), 1, problem->type->bytes);
-    scatter_store(problem->type, value, 0, s->change.weight[1]);
-    hx_buffer_write(s->items.values, item * problem->type->bytes, value, problem->type->bytes);
-    hx_buffer_write(s->items.keys, item * sizeof(uint32_t), &s->change.key[1], sizeof(uint32_t));
+    s->change = (scatter_change){true, item, problem->keys[item - (item > 0)]};
+    hx_buffer_write(s->items.keys, item * sizeof(uint32_t), &s->change.key, sizeof(uint32_t));
+    if (s->items.values) {
+        const size_t row_bytes = problem->width * problem->type->bytes;
+        void *row = hx_alloc(hx_trial_arena(s->trial), 1, row_bytes);
+        for (uint32_t column = 0; column < problem->width; column++) {
+            scatter_store(problem->type, row, column,
+                          scatter_changed_weight(problem, item, column));
+        }
+        hx_buffer_write(s->items.values, item * row_bytes, row, row_bytes);
+    }
 }
 
 // The probe still holds the weights.
 static void check_other_values(measurement *s)
 {
     const hx_work work = {.state = s, .reset = reset, .run = run, .check = check_weights};
-    hx_buffer_copy(s->items.values, 0, s->probe.values, 0, hx_buffer_bytes(s->probe.values));
-    hx_trial_check(s->trial, &work, "with other values in the same buffers");
+    if (!s->problem.keys_alone) {
+        hx_buffer_copy(s->items.values, 0, s->probe.values, 0, hx_buffer_bytes(s->probe.values));
+        hx_trial_check(s->trial, &work, "with other values in the same buffers");
+    }
     change_one_item(s);
     hx_trial_check(s->trial, &work, "after one item changed");
 }
@@ -226,6 +283,9 @@ void scatter_measure_method(hx_trial *trial, const scatter_problem *problem,
                             const scatter_method *method)
 {
     measurement s = {.trial = trial, .method = method, .problem = *problem};
+    if (method->scalars_only && (problem->width > 1 || scatter_is_half(problem->type))) {
+        hx_skip("it takes only width=1 in f32, f64 or u32");
+    }
     if (s.method->racy) {
         hx_trial_inexact(trial);
     }
@@ -238,7 +298,8 @@ void scatter_measure_method(hx_trial *trial, const scatter_problem *problem,
         .items = s.items.count,
     };
     const double seconds = hx_trial_measure(trial, &work);
-    hx_trial_save(trial, "csv", write_sums, &s);
+    hx_trial_save(trial, problem->width > 1 ? "npy" : "csv",
+                  problem->width > 1 ? write_rows : write_sums, &s);
     while (s.repeats <
            (hx_point_hard(hx_trial_point(trial)) ? 1U + s.method->reproducible : REPEATS)) {
         hx_trial_repeat(trial, &work);

@@ -11,6 +11,7 @@ case_sources += files(
   'variants.c',
   'formats/csv.c',
   'formats/items.c',
+  'formats/key_column.c',
   'formats/numpy.c',
 )
 

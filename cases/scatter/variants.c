@@ -18,34 +18,46 @@ hx_kernel *scatter_direct_kernel(hx_trial *trial, const scatter_type *type, cons
         hx_program_load(device, "cases/scatter/kernels/direct.cl", "%s", type->define), name);
 }
 
-static const void *set_up_direct(hx_trial *trial, const scatter_type *type)
+static const void *set_up_direct(hx_trial *trial, const scatter_problem *problem)
 {
     const scatter_method *method = hx_trial_variant(trial)->config;
     hx_kernel **kernel = hx_alloc(hx_trial_arena(trial), 1, sizeof(hx_kernel *));
-    *kernel = scatter_direct_kernel(trial, type, method->kernel);
+    *kernel = scatter_direct_kernel(trial, problem->type, method->kernel);
     return (const void *)kernel;
 }
 
 static void add_direct(const void *tool, const scatter_items *items)
 {
-    HX_LAUNCH(*(hx_kernel *const *)tool, hx_shape_cover(items->count, SCATTER_GROUP_SIZE),
+    HX_LAUNCH(*(hx_kernel *const *)tool,
+              hx_shape_cover((uint64_t)items->count * items->width, SCATTER_GROUP_SIZE),
               hx_arg_buffer(items->keys), hx_arg_buffer(items->values), hx_arg_u32(items->count),
-              hx_arg_buffer(items->sums));
+              hx_arg_u32(items->width), hx_arg_buffer(items->sums));
 }
 
 static void add_by_library(const void *tool, const scatter_items *items)
 {
-    static const hk_type types[] = {
-        [SCATTER_F32] = HK_F32, [SCATTER_F64] = HK_F64, [SCATTER_U32] = HK_U32};
+    static const hk_type types[] = {[SCATTER_F32] = HK_F32,
+                                    [SCATTER_F64] = HK_F64,
+                                    [SCATTER_U32] = HK_U32,
+                                    [SCATTER_F16] = HK_F16,
+                                    [SCATTER_BF16] = HK_BF16};
     const scatter_method *method = tool;
-    HX_CALL(items->device, hk_scatter_add, method->method, types[items->type->kind],
-            hx_memory(items->keys), hx_memory(items->values), items->count, hx_memory(items->sums),
-            items->bins);
+    const hk_scatter given = {
+        .type = types[items->type->kind],
+        .count = items->count,
+        .width = items->width,
+        .bins = items->bins,
+        .keys = hx_memory(items->keys),
+        .values = hx_memory(items->values),
+        .sums = hx_memory(items->sums),
+        .keys_alone = !items->values,
+    };
+    HX_CALL(items->device, hk_scatter_add, method->method, &given);
 }
 
-static const void *set_up_cub(hx_trial *trial, const scatter_type *type)
+static const void *set_up_cub(hx_trial *trial, const scatter_problem *problem)
 {
-    (void)type;
+    (void)problem;
     const scatter_cub_module *cub = hx_module_symbol("scatter-cub", "scatter_cub_baseline");
     hx_trial_library(trial, "cub", "%d.%d.%d", cub->version / 100000, cub->version / 100 % 1000,
                      cub->version % 100);
@@ -63,17 +75,17 @@ static void add_cub(const void *tool, const scatter_items *items)
 }
 
 #define DIRECT(name) .add = add_direct, .set_up = set_up_direct, .kernel = (name)
-#define LIBRARY(name) .add = add_by_library, .method = (name)
+#define LIBRARY(name) .add = add_by_library, .method = (name), .widens = true
 
 const scatter_method scatter_racy = {DIRECT("scatter_racy"), .racy = true};
 const scatter_method scatter_atomic = {DIRECT("scatter_atomic")};
 const scatter_method scatter_cas = {DIRECT("scatter_cas"), .collapses = true};
-const scatter_method scatter_subgroup = {LIBRARY(HK_SCATTER_SUBGROUP)};
-const scatter_method scatter_private = {LIBRARY(HK_SCATTER_PRIVATE)};
-const scatter_method scatter_cached = {LIBRARY(HK_SCATTER_CACHED)};
-const scatter_method scatter_partition = {LIBRARY(HK_SCATTER_PARTITION)};
+const scatter_method scatter_subgroup = {LIBRARY(HK_SCATTER_SUBGROUP), .scalars_only = true};
+const scatter_method scatter_private = {LIBRARY(HK_SCATTER_PRIVATE), .scalars_only = true};
+const scatter_method scatter_cached = {LIBRARY(HK_SCATTER_CACHED), .scalars_only = true};
+const scatter_method scatter_partition = {LIBRARY(HK_SCATTER_PARTITION), .scalars_only = true};
 const scatter_method scatter_sort = {LIBRARY(HK_SCATTER_SORT), .reproducible = true};
 const scatter_method scatter_fixed = {LIBRARY(HK_SCATTER_REPRODUCIBLE), .chooses = true,
                                       .fixed = true, .reproducible = true};
 const scatter_method scatter_auto = {LIBRARY(HK_SCATTER_FASTEST), .chooses = true};
-const scatter_method scatter_cub = {.add = add_cub, .set_up = set_up_cub};
+const scatter_method scatter_cub = {.add = add_cub, .set_up = set_up_cub, .widens = true};

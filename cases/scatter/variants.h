@@ -8,13 +8,15 @@
 
 #define SCATTER_GROUP_SIZE 256U
 
-// One sums[keys[i]] += values[i] on the device. The sums start as zeros.
+// One sums[keys[i]] += values[i] on the device, of rows. The sums start as zeros.
 typedef struct scatter_items {
     hx_device *device;
     const scatter_type *type;
     hx_buffer *keys;
-    hx_buffer *values;
+    hx_buffer *values; // NULL for keys alone
     uint32_t count;
+    uint32_t width;
+    bool padded; // some keys are -1
     hx_buffer *sums;
     uint32_t bins;
 } scatter_items;
@@ -23,12 +25,15 @@ typedef struct scatter_items {
 typedef struct scatter_method {
     // `tool` is what `set_up` returned, or the method itself if it has none.
     void (*add)(const void *tool, const scatter_items *items);
-    const void *(*set_up)(hx_trial *trial, const scatter_type *type);
+    const void *(*set_up)(hx_trial *trial, const scatter_problem *problem);
     const char *kernel;       // of kernels/direct.cl
     hk_scatter_method method; // of the library
     bool racy;                // loses updates
     bool reproducible;        // promises the same bits from every run
     bool fixed;               // sums floats in fixed point
+    bool widens;              // sums halves in float32
+    bool scalars_only;        // of 4 or 8 bytes
+    bool needs_values;        // so keys alone come with ones
     bool chooses;             // takes its route from the keys
     bool collapses;           // contention can slow it without bound
 } scatter_method;

@@ -9,7 +9,7 @@ import ctypes
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from ctypes import c_char_p, c_int, c_size_t, c_void_p
+from ctypes import c_bool, c_char_p, c_int, c_size_t, c_void_p
 from importlib.util import find_spec
 
 import numpy as np
@@ -28,9 +28,23 @@ class Memory(ctypes.Structure):
     _fields_ = (("base", c_void_p), ("offset", c_size_t))
 
 
+class Scatter(ctypes.Structure):
+    _fields_ = (
+        ("type", c_int),
+        ("count", c_size_t),
+        ("width", c_size_t),
+        ("bins", c_size_t),
+        ("keys", Memory),
+        ("values", Memory),
+        ("sums", Memory),
+        ("keys_64", c_bool),
+        ("keys_alone", c_bool),
+    )
+
+
 hk = ctypes.CDLL(sys.argv[1] if len(sys.argv) > 1 else "libharness-kernels.so.0")
 hk.hk_message.restype = c_char_p
-hk.hk_scatter_add.argtypes = [c_void_p, c_int, c_int, Memory, Memory, c_size_t, Memory, c_size_t]
+hk.hk_scatter_add.argtypes = [c_void_p, c_int, ctypes.POINTER(Scatter)]
 
 
 def check(status: int) -> None:
@@ -53,7 +67,8 @@ def handle_on(backend: str, queue: int) -> Iterator[c_void_p]:
 
 
 def scatter_add(handle: c_void_p, keys: Memory, values: Memory, sums: Memory) -> None:
-    check(hk.hk_scatter_add(handle, HK_SCATTER_FASTEST, HK_F32, keys, values, ITEMS, sums, BINS))
+    items = Scatter(HK_F32, ITEMS, 1, BINS, keys, values, sums)
+    check(hk.hk_scatter_add(handle, HK_SCATTER_FASTEST, items))
 
 
 def with_torch(keys: Keys, values: Values) -> Values | None:

@@ -20,21 +20,26 @@ int main(void)
     }
 
     const example on = example_begin();
-    const hk_memory device_keys = upload(&on, keys, sizeof keys);
-    const hk_memory device_values = upload(&on, values, sizeof values);
-    const hk_memory device_sums = upload(&on, sums, sizeof sums);
-    check(hk_validate_keys(on.handle, device_keys, ITEMS, BINS));
-    check(hk_scatter_add(on.handle, HK_SCATTER_REPRODUCIBLE, HK_F32, device_keys, device_values,
-                         ITEMS, device_sums, BINS));
-    download(&on, sums, device_sums, sizeof sums);
+    const hk_scatter items = {
+        .type = HK_F32,
+        .count = ITEMS,
+        .width = 1,
+        .bins = BINS,
+        .keys = upload(&on, keys, sizeof keys),
+        .values = upload(&on, values, sizeof values),
+        .sums = upload(&on, sums, sizeof sums),
+    };
+    check(hk_validate_scatter(on.handle, &items));
+    check(hk_scatter_add(on.handle, HK_SCATTER_REPRODUCIBLE, &items));
+    download(&on, sums, items.sums, sizeof sums);
 
     for (uint32_t bin = 0; bin < BINS; bin++) {
         require(sums[bin] == (float)exact[bin], "a sum is not the exact one, rounded once");
     }
     printf("%d values in %d bins: every sum is correctly rounded\n", ITEMS, BINS);
-    clReleaseMemObject(device_keys.base);
-    clReleaseMemObject(device_values.base);
-    clReleaseMemObject(device_sums.base);
+    clReleaseMemObject(items.keys.base);
+    clReleaseMemObject(items.values.base);
+    clReleaseMemObject(items.sums.base);
     example_end(&on);
     return EXIT_SUCCESS;
 }

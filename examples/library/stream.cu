@@ -77,8 +77,15 @@ int main()
     std::vector<float> counts(bins);
     make_items<<<items / block_size, block_size, 0, stream>>>(keys, values);
     check(cudaMemsetAsync(sums, 0, bins * sizeof *sums, stream));
-    check(hk_scatter_add(handle, HK_SCATTER_REPRODUCIBLE, HK_F32, {keys, 0}, {values, 0}, items,
-                         {sums, 0}, bins));
+    hk_scatter ones = {};
+    ones.type = HK_F32;
+    ones.count = items;
+    ones.width = 1;
+    ones.bins = bins;
+    ones.keys = {keys, 0};
+    ones.values = {values, 0};
+    ones.sums = {sums, 0};
+    check(hk_scatter_add(handle, HK_SCATTER_REPRODUCIBLE, &ones));
     check(
         cudaMemcpyAsync(counts.data(), sums, bins * sizeof *sums, cudaMemcpyDeviceToHost, stream));
     check(cudaStreamSynchronize(stream));

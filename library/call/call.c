@@ -148,11 +148,14 @@ uint32_t call_count(const size_t count, const uint32_t most, const char *what)
 
 size_t call_type_bytes(hx_device *device, const hk_type type)
 {
-    if (type != HK_F32 && type != HK_F64 && type != HK_U32) {
+    if ((unsigned)type > HK_BF16) {
         hx_reject("%d is no hk_type", (int)type);
     }
     if (type == HK_F64 && !device->info.fp64) {
         hx_skip("the device has no double precision");
+    }
+    if (type == HK_F16 || type == HK_BF16) {
+        return sizeof(uint16_t);
     }
     return type == HK_F64 ? sizeof(double) : sizeof(uint32_t);
 }

@@ -1,8 +1,12 @@
 // The methods that choose their own route: the fastest, and the same on integers in fixed point.
 #include "engine.h"
 
-// Below this many items, a look at the keys costs more than any contention could.
-#define FEW_ITEMS (1U << 15)
+// Up to this many bins, `private` has copies enough to do without a look, unless that costs little.
+#define FEW_BINS 1024U
+// Where bins have fewer items than this, a route that saves atomics has little to save.
+#define SPARSE_ITEMS 16U
+// Times the engine's `few_items`: from here on a look and the idle launches are lost in the time.
+#define MANY_TIMES 8U
 // Each slice reads all the items again; past this many, a partition moves fewer bytes.
 #define MOST_SLICES 6U
 // The share of the items that global atomics add in the time of one such reading.
@@ -47,12 +51,22 @@ static bool may_take(scatter_routes routes, enum scatter_route route)
     return routes.ordered == route || routes.skewed == route || routes.spread == route;
 }
 
-// Where the sizes alone decide, the plan is a constant one.
+// SCATTER_ROUTES where the sizes alone do not decide.
+static enum scatter_route route_by_sizes(const scatter_engine *engine, const uint32_t count)
+{
+    const bool many = count / MANY_TIMES >= engine->few_items;
+    if (engine->bins <= scatter_min(FEW_BINS, scatter_table_bins(engine))) {
+        return count < engine->few_items / 2                ? SCATTER_MERGED
+               : !many || scatter_private_is_immune(engine) ? SCATTER_PRIVATE
+                                                            : SCATTER_ROUTES;
+    }
+    const bool sparse = count / SPARSE_ITEMS < engine->bins;
+    return count < engine->few_items || (sparse && !many) ? SCATTER_MERGED : SCATTER_ROUTES;
+}
+
 static void choose_plan(scatter_engine *engine, uint32_t count)
 {
-    engine->plan = engine->plans[scatter_private_is_immune(engine) ? SCATTER_PRIVATE
-                                 : count < FEW_ITEMS               ? SCATTER_SUBGROUP
-                                                                   : SCATTER_ROUTES];
+    engine->plan = engine->plans[route_by_sizes(engine, count)];
 }
 
 static void add_by_plan(const scatter_engine *engine, const scatter_items *items)
@@ -61,8 +75,8 @@ static void add_by_plan(const scatter_engine *engine, const scatter_items *items
         scatter_launch_private(engine, items, 1);
         return;
     }
-    if (engine->plan == engine->plans[SCATTER_SUBGROUP]) {
-        scatter_launch_subgroup(engine, items);
+    if (engine->plan == engine->plans[SCATTER_MERGED]) {
+        scatter_launch_merged(engine, items);
         return;
     }
     const scatter_routes routes = routes_for(engine, items->count);

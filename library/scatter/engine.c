@@ -11,11 +11,14 @@
 #define UNIT_WORK_ITEMS 1024U               // that a multiprocessor is given
 #define CPU_GROUP_SIZE 64U
 #define CPU_GROUPS_EACH 2U
+#define CPU_FEW_ITEMS (1U << 15)
 #define TILE_VALUE_BYTES_EACH 64U                  // that a work item keeps in registers
 #define TILE_START_BYTES (1025 * sizeof(uint32_t)) // left for the starts of 1024 buckets
 // The fewest items that are worth a work item's share of clearing and flushing a table.
 #define LEAST_ITEMS_EACH 16U
-#define RUN_STEP 128U // items that a subgroup of `runs` reads at once
+#define MERGED_GROUP 512U
+#define MERGED_SLOTS 2048U // at most
+#define RUN_STEP 128U      // items that a subgroup of `runs` reads at once
 // Keys this close share a cache line or two, so their global atomics travel together.
 #define NEAR_KEYS 16U
 
@@ -39,9 +42,11 @@ static void fit_tables(scatter_engine *engine, const hx_device_info *info)
                            info->max_group_size >= UNIT_WORK_ITEMS;
         engine->group_size = large ? UNIT_WORK_ITEMS : SCATTER_PLAIN_GROUP;
         engine->groups = info->compute_units * (UNIT_WORK_ITEMS / engine->group_size);
+        engine->few_items = info->compute_units * UNIT_WORK_ITEMS * LEAST_ITEMS_EACH;
     } else {
         engine->group_size = CPU_GROUP_SIZE;
         engine->groups = info->compute_units * CPU_GROUPS_EACH;
+        engine->few_items = CPU_FEW_ITEMS;
     }
 }
 
@@ -67,10 +72,16 @@ static hx_buffer *new_plan(hx_device *device, enum scatter_route route)
     return hx_buffer_from(device, &plan, sizeof plan);
 }
 
+const char *scatter_type_define(const hk_type type)
+{
+    static const char *const defines[] = {
+        [HK_F32] = "F32", [HK_F64] = "F64", [HK_U32] = "U32", [HK_F16] = "F16", [HK_BF16] = "BF16"};
+    return defines[type];
+}
+
 // `variant` is twice the type, plus one in fixed point.
 static void *set_up(hx_arena *arena, hx_device *device, const uint64_t variant)
 {
-    static const char *const defines[] = {[HK_F32] = "F32", [HK_F64] = "F64", [HK_U32] = "U32"};
     const hk_type type = (hk_type)(variant / 2);
     const bool fixed = variant % 2;
     const size_t value_bytes = call_type_bytes(device, type);
@@ -91,11 +102,11 @@ static void *set_up(hx_arena *arena, hx_device *device, const uint64_t variant)
     for (enum scatter_route route = SCATTER_RUNS; route <= SCATTER_ROUTES; route++) {
         engine->plans[route] = new_plan(device, route);
     }
-    engine->program =
-        hx_program_load(device, "library/scatter/kernels/all.cl",
-                        "%s GROUP=%u SPLIT_GROUP=%u TILE=%u DECLARED_BYTES=%zu%s", defines[type],
-                        engine->group_size, engine->split_size, engine->tile_items,
-                        engine->declared_table ? engine->table_bytes : 0, fixed ? " FIXED" : "");
+    engine->program = hx_program_load(
+        device, "library/scatter/kernels/all.cl",
+        "%s GROUP=%u SPLIT_GROUP=%u TILE=%u DECLARED_BYTES=%zu%s", scatter_type_define(type),
+        engine->group_size, engine->split_size, engine->tile_items,
+        engine->declared_table ? engine->table_bytes : 0, fixed ? " FIXED" : "");
     return engine;
 }
 
@@ -115,6 +126,23 @@ void scatter_launch_subgroup(const scatter_engine *engine, const scatter_items *
         HX_LAUNCH(hx_program_kernel(engine->program, "scatter_subgroup"),
                   hx_shape_cover(items->count, engine->subgroup_size),
                   SCATTER_ITEM_ARGS(engine, items, word));
+    }
+}
+
+void scatter_launch_merged(const scatter_engine *engine, const scatter_items *items)
+{
+    const uint32_t size = scatter_min(engine->group_size, MERGED_GROUP);
+    const uint32_t each =
+        scatter_divide_up(items->count, (uint64_t)engine->groups * engine->group_size);
+    const uint32_t slots =
+        scatter_min(scatter_min(engine->bins, (uint64_t)size * each), MERGED_SLOTS);
+    const uint32_t bits = scatter_bits_for(slots);
+    for (uint32_t word = 0; word < engine->words; word++) {
+        HX_LAUNCH(hx_program_kernel(engine->program, "scatter_merged"),
+                  hx_shape_cover(scatter_divide_up(items->count, each), size),
+                  SCATTER_ITEM_ARGS(engine, items, word), hx_arg_u32(engine->bins),
+                  hx_arg_u32(each), hx_arg_u32(bits),
+                  hx_arg_local((engine->sum_bytes + sizeof(uint32_t)) << bits));
     }
 }
 

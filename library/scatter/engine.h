@@ -1,17 +1,14 @@
-// The compiled kernels of scatter-add, and the routes that launch them.
+// The compiled kernels that add scalars of 4 or 8 bytes, and the routes that launch them.
 #ifndef SCATTER_ENGINE_H
 #define SCATTER_ENGINE_H
 
 #include "call/call.h"
 #include "kernels/plan.h"
 
-// Work items in a group of the kernels that use no local memory.
-#define SCATTER_PLAIN_GROUP 256U
-
 // One sums[keys[i]] += values[i] on the device.
 typedef struct scatter_items {
     hx_buffer *keys;
-    hx_buffer *values;
+    hx_buffer *values; // NULL for ones
     uint32_t count;
     hx_buffer *sums[3]; // one, or in fixed point the engine's `words`
     hx_buffer *heights; // in fixed point: of each bin
@@ -28,6 +25,7 @@ typedef struct scatter_engine {
     uint32_t words;         // of a sum; 1 unless in fixed point
     uint32_t group_size;    // of the kernels that keep a table in local memory
     uint32_t groups;        // of that size, which the device runs at once
+    uint32_t few_items;     // fewer take less time than a look at the keys and its launches
     size_t table_bytes;     // the local memory that one of them may use
     bool declared_table;    // the kernels declare all of it, whatever a launch needs
     uint32_t split_size;    // the group size of the partition's first pass
@@ -40,6 +38,8 @@ typedef struct scatter_engine {
     hx_buffer *plan; // one of `plans`
 } scatter_engine;
 
+// The define that selects the type in the kernels.
+const char *scatter_type_define(hk_type type);
 // With `fixed`, floats are summed in fixed point.
 scatter_engine scatter_engine_for(hx_device *device, hk_type type, bool fixed, uint32_t bins);
 
@@ -71,6 +71,7 @@ void scatter_add_in_fixed_point(scatter_engine *engine, const scatter_items *ite
 void scatter_add_sorted(scatter_engine *engine, const scatter_items *items);
 
 void scatter_launch_subgroup(const scatter_engine *engine, const scatter_items *items);
+void scatter_launch_merged(const scatter_engine *engine, const scatter_items *items);
 // Each of these does nothing unless the plan holds its route.
 void scatter_launch_runs(const scatter_engine *engine, const scatter_items *items);
 void scatter_launch_private(const scatter_engine *engine, const scatter_items *items,

@@ -1,20 +1,22 @@
 // hk_scatter_add: checks the call, and hands it to its method.
-#include "engine.h"
+#include "rows.h"
 
 #define MOST_ITEMS (1U << 30)
 #define MOST_BINS (1U << 28)
+#define MOST_WIDTH 4096U
 // Each slice of the private route reads all the items again.
 #define MOST_SLICES 16U
 
 typedef struct scatter_call {
     hk_scatter_method method;
-    hk_type type;
-    hk_memory keys;
-    hk_memory values;
-    size_t count;
-    hk_memory sums;
-    size_t bins;
+    const hk_scatter *items;
 } scatter_call;
+
+// The latest call's route: by its name, or for scalars in a plan on the device.
+typedef struct latest_route {
+    const char *name;
+    const hx_buffer *plan;
+} latest_route;
 
 static void find_hot_keys(const scatter_engine *engine, const scatter_items *items,
                           const enum scatter_route route)
@@ -57,55 +59,115 @@ static void add_partition(scatter_engine *engine, const scatter_items *items)
     scatter_launch_partition(engine, items);
 }
 
-static void *set_up_latest_plan(hx_arena *arena, hx_device *device, const uint64_t unused)
+static void *set_up_latest(hx_arena *arena, hx_device *device, const uint64_t unused)
 {
     (void)device, (void)unused;
-    return hx_alloc(arena, 1, sizeof(const hx_buffer *));
+    return hx_alloc(arena, 1, sizeof(latest_route));
+}
+
+static latest_route add_scalars(const scatter_rows *rows, const hk_scatter_method method,
+                                const bool fixed)
+{
+    static void (*const methods[])(scatter_engine *, const scatter_items *) = {
+        [HK_SCATTER_FASTEST] = scatter_add_fastest, [HK_SCATTER_SUBGROUP] = add_subgroup,
+        [HK_SCATTER_PRIVATE] = add_private,         [HK_SCATTER_CACHED] = add_cached,
+        [HK_SCATTER_PARTITION] = add_partition,     [HK_SCATTER_SORT] = scatter_add_sorted,
+    };
+    const scatter_keys *keys = &rows->keys;
+    scatter_engine engine = scatter_engine_for(keys->device, rows->type, fixed, keys->bins);
+    const scatter_items items = {
+        .keys = scatter_keys_narrow(keys),
+        .values = rows->values,
+        .count = keys->count,
+        .sums = {rows->sums},
+    };
+    (fixed ? scatter_add_in_fixed_point : methods[method])(&engine, &items);
+    return (latest_route){.plan = engine.plan};
+}
+
+static latest_route add_rows(const scatter_rows *rows, const hk_scatter_method method,
+                             const bool fixed)
+{
+    if (method != HK_SCATTER_FASTEST && method != HK_SCATTER_SORT) {
+        hx_skip("this route takes only scalars of 4 or 8 bytes");
+    }
+    if (method == HK_SCATTER_FASTEST && !fixed && scatter_tiles_suit(rows)) {
+        scatter_add_tiles(rows);
+        return (latest_route){.name = "tiles"};
+    }
+    scatter_add_grouped(rows, method == HK_SCATTER_SORT, fixed);
+    return (latest_route){.name = "grouped"};
+}
+
+static scatter_keys keys_of(hx_device *device, const hk_scatter *items)
+{
+    if (!items) {
+        hx_reject("`items` is NULL");
+    }
+    scatter_keys keys = {
+        .device = device,
+        .words = items->keys_64 ? 2 : 1,
+        .count = call_count(items->count, MOST_ITEMS, "items"),
+    };
+    keys.bins = call_count(items->bins, MOST_BINS, "bins");
+    keys.buffer =
+        call_input(device, "keys", items->keys, keys.count, keys.words * sizeof(uint32_t));
+    return keys;
 }
 
 static void add(hx_device *device, const void *arguments)
 {
-    static void (*const methods[])(scatter_engine *, const scatter_items *) = {
-        [HK_SCATTER_FASTEST] = scatter_add_fastest,
-        // Integers are the same in any order already.
-        [HK_SCATTER_REPRODUCIBLE] = scatter_add_fastest,
-        [HK_SCATTER_SUBGROUP] = add_subgroup,
-        [HK_SCATTER_PRIVATE] = add_private,
-        [HK_SCATTER_CACHED] = add_cached,
-        [HK_SCATTER_PARTITION] = add_partition,
-        [HK_SCATTER_SORT] = scatter_add_sorted,
-    };
     const scatter_call *call = arguments;
-    if ((size_t)call->method >= HX_COUNT(methods)) {
+    const hk_scatter *items = call->items;
+    if ((unsigned)call->method > HK_SCATTER_SORT) {
         hx_reject("%d is no hk_scatter_method", (int)call->method);
     }
-    const size_t value_bytes = call_type_bytes(device, call->type);
-    const uint32_t count = call_count(call->count, MOST_ITEMS, "items");
-    const uint32_t bins = call_count(call->bins, MOST_BINS, "bins");
-    if (count == 0) {
+    scatter_rows rows = {.keys = keys_of(device, items)};
+    rows.type = items->type;
+    rows.value_bytes = call_type_bytes(device, items->type);
+    rows.width = call_count(items->width, MOST_WIDTH, "values in a row");
+    if (rows.width == 0) {
+        hx_reject("the width is 0; that of scalars is 1");
+    }
+    if (items->keys_alone && (rows.type != HK_U32 || rows.width > 1)) {
+        hx_reject("keys alone are counted in HK_U32, with a width of 1");
+    }
+    if (items->count == 0) {
         return;
     }
-    if (bins == 0) {
+    if (items->bins == 0) {
         hx_reject("there are items but no bins");
     }
-    const scatter_items items = {
-        .keys = call_input(device, "keys", call->keys, count, sizeof(uint32_t)),
-        .values = call_input(device, "values", call->values, count, value_bytes),
-        .count = count,
-        .sums = {call_output(device, "sums", call->sums, bins, value_bytes)},
-    };
-    const hx_buffer **latest_plan = call_state(device, set_up_latest_plan, 0);
-    const bool fixed = call->method == HK_SCATTER_REPRODUCIBLE && call->type != HK_U32;
-    scatter_engine engine = scatter_engine_for(device, call->type, fixed, bins);
-    (fixed ? scatter_add_in_fixed_point : methods[call->method])(&engine, &items);
-    *latest_plan = engine.plan;
+    if (!items->keys_alone) {
+        rows.values = call_input(device, "values", items->values, items->count * rows.width,
+                                 rows.value_bytes);
+    }
+    rows.sums =
+        call_output(device, "sums", items->sums, items->bins * rows.width, rows.value_bytes);
+
+    // What is reproducible is the fastest on integers, which are the same in any order.
+    const bool reproducible = call->method == HK_SCATTER_REPRODUCIBLE;
+    const bool scalars = rows.width == 1 && rows.value_bytes > sizeof(uint16_t);
+    latest_route *latest = call_state(device, set_up_latest, 0);
+    *latest =
+        (scalars ? add_scalars : add_rows)(&rows, reproducible ? HK_SCATTER_FASTEST : call->method,
+                                           reproducible && rows.type != HK_U32);
 }
 
-hk_status hk_scatter_add(hk_handle *handle, const hk_scatter_method method, const hk_type type,
-                         const hk_memory keys, const hk_memory values, const size_t count,
-                         const hk_memory sums, const size_t bins)
+hk_status hk_scatter_add(hk_handle *handle, const hk_scatter_method method, const hk_scatter *items)
 {
-    return call_run(handle, add, &(scatter_call){method, type, keys, values, count, sums, bins});
+    return call_run(handle, add, &(scatter_call){method, items});
+}
+
+static void validate(hx_device *device, const void *items)
+{
+    const scatter_keys keys = keys_of(device, items);
+    scatter_keys_validate(&keys);
+}
+
+hk_status hk_validate_scatter(hk_handle *handle, const hk_scatter *items)
+{
+    return call_run(handle, validate, items);
 }
 
 static void read_route(hx_device *device, const void *arguments)
@@ -113,16 +175,19 @@ static void read_route(hx_device *device, const void *arguments)
     static const char *const names[] = {
         [SCATTER_RUNS] = "runs",         [SCATTER_PRIVATE] = "private",
         [SCATTER_CACHED] = "cached",     [SCATTER_PARTITION] = "partition",
-        [SCATTER_SUBGROUP] = "subgroup",
+        [SCATTER_SUBGROUP] = "subgroup", [SCATTER_MERGED] = "merged",
     };
     const char **name = *(const char **const *)arguments;
-    const hx_buffer *const *plan = call_state(device, set_up_latest_plan, 0);
-    if (!name || !*plan) {
+    const latest_route *latest = call_state(device, set_up_latest, 0);
+    if (!name || !(latest->name || latest->plan)) {
         hx_reject(name ? "the handle has added no items" : "there is no place for the route");
     }
-    uint32_t route = 0;
-    hx_buffer_read(*plan, offsetof(scatter_plan, route), &route, sizeof route);
-    *name = names[route];
+    *name = latest->name;
+    if (latest->plan) {
+        uint32_t route = 0;
+        hx_buffer_read(latest->plan, offsetof(scatter_plan, route), &route, sizeof route);
+        *name = names[route];
+    }
 }
 
 hk_status hk_scatter_route(hk_handle *handle, const char **route)

@@ -1,15 +1,9 @@
 // Sorts the items by key and sums each run, in an order that is the same on every device.
 #include "engine.h"
-
-#include <harness/primitives.h>
+#include "keys.h"
 
 // Items that one subgroup sums. It fixes the order of the adds.
 #define SORT_SPAN 2048U
-
-static void *set_up_sort(hx_arena *arena, hx_device *device, const uint64_t value_bytes)
-{
-    return hx_sort_new(arena, device, sizeof(uint32_t), value_bytes);
-}
 
 // Sums the runs of sorted items, whose buffers it releases. The last run of each span is an item of
 // the next level, until one span is left.
@@ -27,7 +21,9 @@ static void sum_sorted(const scatter_engine *engine, scatter_items level)
                   SCATTER_ITEM_ARGS(engine, &level, 0), hx_arg_u32(SORT_SPAN),
                   hx_arg_buffer(next.keys), hx_arg_buffer(next.values));
         hx_buffer_release(level.keys);
-        hx_buffer_release(level.values);
+        if (level.values) {
+            hx_buffer_release(level.values);
+        }
         level = next;
     }
 }
@@ -35,14 +31,9 @@ static void sum_sorted(const scatter_engine *engine, scatter_items level)
 void scatter_add_sorted(scatter_engine *engine, const scatter_items *items)
 {
     engine->plan = engine->plans[SCATTER_RUNS];
-    const hx_sort_job job = {
-        .input = {items->keys, items->values},
-        .count = items->count,
-        .bits = scatter_bits_for(engine->bins),
-        .keep_input = true,
-    };
     const hx_pairs sorted =
-        hx_sort_run(call_state(engine->device, set_up_sort, engine->value_bytes), &job);
+        scatter_sort(engine->device, (hx_pairs){items->keys, items->values},
+                     items->values ? engine->value_bytes : 0, items->count, engine->bins);
     sum_sorted(engine,
                (scatter_items){sorted.keys, sorted.values, items->count, {items->sums[0]}, NULL});
 }

@@ -132,7 +132,7 @@ static void the_survey_follows_its_seed(void **state)
 {
     (void)state;
     const hx_table *runs[] = {survey(1), survey(1), survey(2)};
-    assert_int_equal(hx_table_rows(runs[0]), 40);
+    assert_int_equal(hx_table_rows(runs[0]), 64);
     size_t shared = 0;
     for (size_t row = 0; row < 40; row++) {
         const char *n = hx_table_text(runs[0], row, "n");

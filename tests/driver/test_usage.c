@@ -17,7 +17,7 @@ static void mistakes_are_refused_before_anything_is_written(void **state)
         {"scatter --set bins=4,", "a value is missing"},
         {"scatter --set bins=-4", "needs a whole number from 1 to"},
         {"scatter --set bins=2^64", "needs a whole number from 1 to"},
-        {"scatter --set type=f16", "f32, f64"},
+        {"scatter --set type=f8", "f32, f64"},
         {"scatter --device gpu0", "opencl:0"},
         {"scatter --device opencl:99", "opencl:0"},
         {"scatter --preset huge", "quick, full"},

@@ -133,7 +133,14 @@ static void no_call_waits_for_the_queue(void **state)
     hk_handle *handle = NULL;
     assert_hk_ok(hk_create_opencl(fixture_queue(), &(hk_options){.cache_folder = ""}, &handle));
     assert_hk_ok(run_scan(handle, &job));
-    assert_hk_ok(hk_scatter_add(handle, HK_SCATTER_FASTEST, HK_U32, keys, job.from, 2, sums, 2));
+    assert_hk_ok(hk_scatter_add(handle, HK_SCATTER_FASTEST,
+                                &(hk_scatter){.type = HK_U32,
+                                              .count = 2,
+                                              .width = 1,
+                                              .bins = 2,
+                                              .keys = keys,
+                                              .values = job.from,
+                                              .sums = sums}));
     alarm(0);
     clSetUserEventStatus(gate, CL_COMPLETE);
     check_scan(NULL, &job);

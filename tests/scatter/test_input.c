@@ -132,11 +132,33 @@ static void bad_csv_is_refused_with_line_and_cause(void **state)
         {"f32", "NA 2\n3 4\n", ":1: expected two numbers"},
         {"f32", "1,2\n#N/A,4\n", ":2: the key '#N/A' is not"},
         {"f32", "1 1,234\n", ":1: no number shows whether"},
+        {"f32", "key\n1\n2.5\n", ":3: the key 2.5 is fractional"},
+        {"f32", "1\n#N/A\n", ":2: '#N/A' is not one key"},
+        {"f32", "value\n1\n2\n", ":2: expected two numbers"},
+        {"f16", "1,65520\n", ":1: the value 65520 is too large for type f16"},
         {"f32", "", "no row has a key and a value"},
     };
     for (size_t i = 0; i < HX_COUNT(samples); i++) {
         reading r = {.type = samples[i][0], .text = samples[i][1]};
         assert_contains(test_raised(read_text, &r), samples[i][2]);
+    }
+}
+
+static void one_column_is_keys_alone(void **state)
+{
+    (void)state;
+    static const char *const forms[] = {
+        "6\n-1\n0",
+        "\357\273\277Token ids\r\n\r\nkey\r\n6\r\n-1\r\n0\r\n",
+        "\"x\";\r\"6\";\r;\r-1;\r0;\r",
+        "# key\n6.0e+00\n# a remark\n -1 \n0\n",
+    };
+    const uint32_t keys[] = {6, SCATTER_PADDING, 0};
+    for (size_t i = 0; i < HX_COUNT(forms); i++) {
+        reading r = {.text = forms[i], .type = "f32"};
+        read_text(&r);
+        assert_true(r.list.keys_alone && r.list.count == 3 && r.list.largest_key == 6);
+        assert_memory_equal(r.list.keys, keys, sizeof keys);
     }
 }
 
@@ -220,10 +242,40 @@ static void npy_comes_as_one_file_or_two(void **state)
     assert_refused(
         hx_format(arena, "%s%s", key_input, npy_input("few.npy", "<f4", "(2,)", values, 8)),
         "there are 2 values for 3 keys");
-    assert_refused(key_input, "keys.npy");
+    assert_items(key_input, "3", "7", 3);
     assert_refused(npy_input("scalar.npy", "<f4", "()", values, 4), "the shape must be");
     assert_refused(npy_input("huge.npy", "<f8", "(2000000000, 2)", pairs, sizeof pairs),
                    "past the limit of 1073741824 items");
+}
+
+// In f16, 2048 + 1 + 2^-20 is just over a tie that a sum in float32 would make of it.
+static void rows_of_float16_are_read_summed_and_saved(void **state)
+{
+    (void)state;
+    const int64_t keys[] = {2, -1, 2, 2, 0};
+    const uint16_t rows[] = {0x6800, 0x4000, 0x7e00, 0x7c00, 0x3c00,
+                             0x4200, 0x0010, 0xbc00, 0x0001, 0x7bff};
+    const uint16_t sums[] = {0x0001, 0x7bff, 0, 0, 0x6801, 0x4400};
+    const char *key_file =
+        test_npy("keys.npy", 1, test_npy_dictionary("<i8", "(5,)"), keys, sizeof keys);
+    const char *row_file =
+        test_npy("values.npy", 1, test_npy_dictionary("<f2", "(5, 2)"), rows, sizeof rows);
+    const char *archive = test_npz(key_file, row_file, NULL);
+    const test_run run = test_cases(
+        "scatter --variant fixed --set type=f16 --save --input %s --input %s", key_file, row_file);
+    assert_status(&run, 0);
+    const hx_table *table = test_table(&run, "scatter.csv");
+    assert_string_equal(hx_table_text(table, 0, "width"), "2");
+    assert_string_equal(hx_table_text(table, 0, "padded"), "1");
+    assert_string_equal(hx_table_text(table, 0, "padding"), "20");
+    assert_contains(test_shell("tail -c +11 %s/outputs/*.npy | head -1", run.dir).out,
+                    "'<f2', 'fortran_order': False, 'shape': (3, 2)");
+    const test_run same = test_shell("tail -c +129 %s/outputs/*.npy | cmp - %s", run.dir,
+                                     test_file_bytes("sums", sums, sizeof sums));
+    assert_status(&same, 0);
+    assert_contains(test_shell("$HARNESS inspect %s", archive).out, "width=2\npadded=1\n");
+    assert_refused(hx_format(test_arena(), "--set type=u32 --input %s", archive),
+                   "at index 3, column 0 is negative or fractional");
 }
 
 static void a_first_item_that_looks_like_a_heading_is_kept(void **state)
@@ -286,6 +338,8 @@ int main(void)
         cmocka_unit_test(values_are_kept_as_read_only_if_the_type_rounds_one),
         cmocka_unit_test(a_csv_file_sets_n_and_bins),
         cmocka_unit_test(npy_comes_as_one_file_or_two),
+        cmocka_unit_test(one_column_is_keys_alone),
+        cmocka_unit_test(rows_of_float16_are_read_summed_and_saved),
         cmocka_unit_test(a_first_item_that_looks_like_a_heading_is_kept),
         cmocka_unit_test(npz_holds_pairs_or_two_arrays),
     };

@@ -8,6 +8,8 @@
     "--variant atomic --variant cas --variant subgroup --variant private --variant cached "        \
     "--variant partition --variant sort --variant fixed --variant auto"
 #define CURE_COUNT 9U
+#define ROW_CURES "--variant atomic --variant sort --variant fixed --variant auto"
+#define ROW_CURE_COUNT 4U
 
 static const hx_table *assert_all_ok(const test_run *run, size_t rows)
 {
@@ -21,7 +23,7 @@ static void every_cure_is_right_in_every_type(void **state)
 {
     (void)state;
     const test_run run = test_cases("scatter " CURES " --set type=f32,f64,u32 --set n=9001 "
-                                    "--set keys=zipf --set bins=70001");
+                                    "--set keys=zipf --set bins=70001 --set padding=10");
     assert_all_ok(&run, (size_t)3 * CURE_COUNT);
 }
 
@@ -39,6 +41,37 @@ static void every_cure_is_right_at_random_sizes(void **state)
     }
 }
 
+static void keys_alone_are_counted(void **state)
+{
+    (void)state;
+    const test_run run = test_cases("scatter " CURES " --set values=none --set n=9001 "
+                                    "--set keys=zipf --set bins=7001 --set padding=10");
+    const hx_table *rows = assert_all_ok(&run, CURE_COUNT);
+    assert_string_equal(hx_table_text(rows, 0, "type"), "u32");
+    assert_true(hx_table_number(rows, 0, "padded") > 0);
+    assert_true(hx_table_number(rows, 0, "result_total") + hx_table_number(rows, 0, "padded") ==
+                9001);
+}
+
+// With one bin, a run passes through many groups.
+static void rows_are_summed_on_both_routes(void **state)
+{
+    (void)state;
+    const test_run run =
+        test_cases("scatter " ROW_CURES " --set type=f16 --set width=12 --set n=6001 "
+                   "--set keys=zipf --set bins=1,77 --set padding=10");
+    const hx_table *rows = assert_all_ok(&run, (size_t)2 * ROW_CURE_COUNT);
+    assert_int_equal(hx_table_rows(hx_table_where(rows, "route", "tiles")), 2);
+    assert_int_equal(hx_table_rows(hx_table_where(rows, "route", "grouped")), 2);
+    const test_run wide =
+        test_cases("scatter " ROW_CURES " --set type=f16 --set width=4096 --set n=41 "
+                   "--set keys=sorted --set bins=5");
+    assert_all_ok(&wide, ROW_CURE_COUNT);
+    const test_run sparse = test_cases("scatter --variant auto --set type=f16 --set width=4096 "
+                                       "--set n=41 --set keys=zipf --set bins=1537");
+    assert_string_equal(hx_table_text(assert_all_ok(&sparse, 1), 0, "route"), "grouped");
+}
+
 // So many sums that `cached` needs two windows, and a bucket is larger than local memory.
 static void bins_past_every_cache_are_summed(void **state)
 {
@@ -51,19 +84,24 @@ static void bins_past_every_cache_are_summed(void **state)
 static void auto_takes_the_route_that_suits_the_keys(void **state)
 {
     (void)state;
-    static const char *const samples[][2] = {
-        {"keys=uniform --set n=1000 --set bins=3", "private"},
-        {"keys=uniform --set n=1000 --set bins=2^20", "subgroup"},
-        {"keys=zipf --set n=2^16 --set bins=4096", "private"},
-        {"keys=sorted --set n=2^17 --set bins=4096", "runs"},
-        {"keys=zipf --set n=2^16 --set bins=2^20", "cached"},
-        {"keys=uniform --set n=2^21 --set bins=2^19", "partition"},
+    static const struct {
+        const char *point;
+        unsigned items[2]; // as a power of two, on a CPU and on a GPU
+        const char *route;
+    } samples[] = {
+        {"keys=uniform --set bins=2^16", {10, 10}, "merged"},
+        {"keys=zipf --set bins=3", {15, 22}, "private"},
+        {"keys=zipf --set bins=4096", {16, 22}, "private"},
+        {"keys=sorted --set bins=4096", {17, 22}, "runs"},
+        {"keys=zipf --set bins=2^19", {18, 25}, "cached"},
+        {"keys=uniform --set bins=2^19", {21, 25}, "partition"},
     };
     for (size_t i = 0; i < HX_COUNT(samples); i++) {
-        const test_run run =
-            test_cases("scatter --variant auto --variant fixed --set %s", samples[i][0]);
+        const test_run run = test_cases(
+            "scatter --variant auto --variant fixed --set padding=5 --set %s --set n=2^%u",
+            samples[i].point, samples[i].items[test_device_is_gpu()]);
         const hx_table *rows = assert_all_ok(&run, 2);
-        assert_int_equal(hx_table_rows(hx_table_where(rows, "route", samples[i][1])), 2);
+        assert_int_equal(hx_table_rows(hx_table_where(rows, "route", samples[i].route)), 2);
     }
 }
 
@@ -105,6 +143,12 @@ static void oclgrind_reports_no_other_kernel(void **state)
         "scatter --variant private --variant fixed --set keys=uniform --set n=77 --set bins=3");
     assert_string_equal(copies.err, "");
     assert_all_ok(&copies, 2);
+
+    const test_run rows =
+        test_oclgrind("scatter --variant auto --variant fixed --set keys=zipf --set n=43 "
+                      "--set bins=1025 --set width=3 --set type=bf16 --set padding=10");
+    assert_string_equal(rows.err, "");
+    assert_all_ok(&rows, 2);
 }
 
 int main(void)
@@ -112,6 +156,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_cure_is_right_in_every_type),
         cmocka_unit_test(every_cure_is_right_at_random_sizes),
+        cmocka_unit_test(keys_alone_are_counted),
+        cmocka_unit_test(rows_are_summed_on_both_routes),
         cmocka_unit_test(bins_past_every_cache_are_summed),
         cmocka_unit_test(auto_takes_the_route_that_suits_the_keys),
         cmocka_unit_test(clustered_keys_and_wild_values_are_summed),

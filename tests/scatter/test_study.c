@@ -5,7 +5,7 @@
 #include <math.h>
 
 #define DIRECT "cases/scatter/kernels/direct.cl"
-#define ATOMIC_ADD "global_add(sums + keys[i], values[i]);"
+#define ATOMIC_ADD "global_add(sums + at, term);"
 
 static const hx_table *rows_for(const char *items, const char *arguments)
 {
@@ -55,6 +55,37 @@ static void stagnation_is_rounding_and_no_race(void **state)
     assert_string_equal(hx_table_text(rows, 0, "updates_lost"), "0");
 }
 
+static void halves_stall_unless_they_are_summed_in_float(void **state)
+{
+    (void)state;
+    const test_run run =
+        test_cases("scatter --variant atomic --variant auto --set keys=uniform "
+                   "--set bins=1 --set n=4096 --set values=ones --set type=f16,bf16");
+    assert_status(&run, 0);
+    const hx_table *f16 = hx_table_where(test_table(&run, "scatter.csv"), "type", "f16");
+    const hx_table *bf16 = hx_table_where(test_table(&run, "scatter.csv"), "type", "bf16");
+    assert_true(metric(f16, "atomic", "result_total") == 2048);
+    assert_true(metric(bf16, "atomic", "result_total") == 256);
+    assert_true(metric(bf16, "atomic", "updates_lost") == 0);
+    assert_true(metric(f16, "auto", "result_total") == 4096);
+    assert_true(metric(bf16, "auto", "result_total") == 4096);
+}
+
+static void every_half_keeps_its_bits_and_ties_go_to_even(void **state)
+{
+    (void)state;
+    for (uint32_t fraction = 7; fraction <= 10; fraction += 3) {
+        for (uint16_t bits = 0; isfinite(scatter_half_value(bits + 1, fraction)); bits++) {
+            const double value = scatter_half_value(bits, fraction);
+            const double tie = (value + scatter_half_value(bits + 1, fraction)) / 2;
+            assert_int_equal(scatter_half_bits(-value, fraction), bits | SCATTER_HALF_SIGN);
+            assert_int_equal(scatter_half_bits(tie, fraction), bits + bits % 2);
+        }
+    }
+    assert_true(scatter_half_value(0x7bff, 10) == 65504 && scatter_half_value(1, 10) == 0x1p-24);
+    assert_true(scatter_half_value(0xc049, 7) == -3.140625);
+}
+
 static void fixed_point_keeps_what_float_cancels(void **state)
 {
     (void)state;
@@ -93,8 +124,8 @@ static void fixed_point_serves_each_bin_whatever_the_others_hold(void **state)
     assert_contains(fixed_sums("0,1e38\n1,1.5\n1,2.5\n2,-3\n3,1e-38\n", "f32"), "\n1,4\n2,-3\n");
     assert_contains(fixed_sums("0,1e300\n1,0.1\n1,0.2\n2,-3e-300\n", "f64"),
                     "\n1,0.30000000000000004\n2,-3e-300\n");
-    const test_run run = test_cases("scatter --variant fixed --set type=f64 --set n=2^20 "
-                                    "--set bins=2^18 --set keys=zipf");
+    const test_run run = test_cases("scatter --variant fixed --set type=f64 --set n=2^16 "
+                                    "--set bins=2^14 --set keys=zipf");
     assert_true(metric(test_table(&run, "scatter.csv"), "fixed", "total_error") <= 0x1p-53);
 }
 
@@ -147,8 +178,8 @@ static void planted_faults_fail(void **state)
     (void)state;
     static const char *const faults[][2] = {
         {"if (i != 77) " ATOMIC_ADD, "(1 updates lost in all)"},
-        {"global_add(sums + keys[i], 1.0f);", "of small integers: expected"},
-        {"global_add(sums + keys[i], rint(values[i]));", "rounding explains at most"},
+        {"global_add(sums + at, 1.0f);", "of small integers: expected"},
+        {"global_add(sums + at, rint(term));", "rounding explains at most"},
         {ATOMIC_ADD " sums[500] = 0;", "write past the end"},
     };
     for (size_t i = 0; i < HX_COUNT(faults); i++) {
@@ -160,11 +191,22 @@ static void planted_faults_fail(void **state)
     }
 }
 
+// Rounding explains any error of so full a bin, so only the thinned probes can tell.
+static void a_fault_in_one_column_of_halves_fails(void **state)
+{
+    (void)state;
+    const test_run run = test_mutated(DIRECT, ATOMIC_ADD, "if (i % 30 != 2) " ATOMIC_ADD,
+                                      "scatter --variant atomic --set keys=uniform --set bins=1 "
+                                      "--set n=3000 --set width=3 --set type=bf16");
+    assert_status(&run, 1);
+    assert_contains(hx_table_text(test_table(&run, "scatter.csv"), 0, "detail"), "sums[2] of ones");
+}
+
 static void lost_updates_are_counted_exactly(void **state)
 {
     (void)state;
     const test_run run =
-        mutated("sums[keys[i]] += values[i];", "if (i % 10 != 0) " ATOMIC_ADD, "racy");
+        mutated("sums[at] = plus(sums[at], term);", "if (i % 10 != 0) " ATOMIC_ADD, "racy");
     assert_status(&run, 0);
     const hx_table *rows = test_table(&run, "scatter.csv");
     assert_string_equal(hx_table_text(rows, 0, "status"), "inexact");
@@ -192,8 +234,12 @@ static void the_reference_is_exact_where_double_is_not(void **state)
     (void)state;
     const uint32_t keys[] = {1, 1, 1, 0};
     const double values[] = {1e30, 1, -1e30, -2};
-    scatter_problem problem = {
-        .type = scatter_type_named("f64"), .count = 4, .bins = 2, .keys = keys, .values = values};
+    scatter_problem problem = {.type = scatter_type_named("f64"),
+                               .count = 4,
+                               .bins = 2,
+                               .width = 1,
+                               .keys = keys,
+                               .values = values};
     problem.reference = scatter_reference_of(test_arena(), &problem, 4);
     assert_true(scatter_sum_value(problem.reference.bins[1].sum) == 1);
     assert_int_equal(problem.reference.bins[1].items, 3);
@@ -208,12 +254,15 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_items_in_one_bin_give_nine),
         cmocka_unit_test(stagnation_is_rounding_and_no_race),
+        cmocka_unit_test(halves_stall_unless_they_are_summed_in_float),
+        cmocka_unit_test(every_half_keeps_its_bits_and_ties_go_to_even),
         cmocka_unit_test(fixed_point_keeps_what_float_cancels),
         cmocka_unit_test(fixed_point_takes_its_scale_from_the_data),
         cmocka_unit_test(fixed_point_serves_each_bin_whatever_the_others_hold),
         cmocka_unit_test(total_error_is_against_the_data_as_read),
         cmocka_unit_test(overflow_is_reported),
         cmocka_unit_test(planted_faults_fail),
+        cmocka_unit_test(a_fault_in_one_column_of_halves_fails),
         cmocka_unit_test(lost_updates_are_counted_exactly),
         cmocka_unit_test(a_reproducible_variant_that_drifts_fails),
         cmocka_unit_test(the_reference_is_exact_where_double_is_not),

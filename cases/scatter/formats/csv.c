@@ -67,6 +67,11 @@ static void check(const hx_file *file, const char *what, const char *text, const
 
 void scatter_read_csv(scatter_list *list, hx_file *file)
 {
+    if (!shared_rows_peek(list->arena, file, &subject) && scatter_is_key_column(file)) {
+        scatter_read_key_column(list, file);
+        return;
+    }
+    list->width = 1;
     shared_rows *rows = shared_rows_open(list->arena, file, &subject);
     const layout columns = choose_columns(rows);
     for (const shared_cells *row; (row = shared_rows_next(rows));) {
@@ -76,8 +81,10 @@ void scatter_read_csv(scatter_list *list, hx_file *file)
             require_two_columns(file, rows, row, &columns);
         }
         check(file, "key", shared_cell(row, columns.key), scatter_key_fault(list, key));
-        check(file, "value", shared_cell(row, columns.value), scatter_value_fault(list, value));
-        scatter_list_add(list, file, key, value);
+        if (key != SCATTER_PADDING_AS_READ) {
+            check(file, "value", shared_cell(row, columns.value), scatter_value_fault(list, value));
+        }
+        scatter_list_add(list, file, key, &value);
     }
 }
 
@@ -88,7 +95,9 @@ bool scatter_csv_recognises(hx_file *file)
         return false;
     }
     const shared_rows *rows = shared_rows_peek(hx_file_arena(file), file, &subject);
-    if (!rows || shared_rows_named(rows, SCATTER_KEY_NAMES) == SHARED_NO_COLUMN) {
+    if (!rows && scatter_is_key_column(file)) {
+        hx_file_note(file, "taken for keys alone, which scatter counts");
+    } else if (!rows || shared_rows_named(rows, SCATTER_KEY_NAMES) == SHARED_NO_COLUMN) {
         hx_file_note(file, "taken for the items of scatter: a key and a value in each row; if it "
                            "is a graph's edge list, name the case spgemm");
     }

@@ -1,4 +1,5 @@
-// Keys and values as NumPy saves them: one array of pairs, or two arrays in npy files or one npz.
+// Items as NumPy saves them, in npy files or one npz: an array of pairs, or one of keys with or
+// without one of their values or rows.
 #include "items.h"
 
 #include "shared/cells.h"
@@ -7,12 +8,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-// A column of an npy array.
-typedef struct column {
+typedef struct source {
     const hx_file *file;
     hx_npy array;
-    uint64_t index;
-} column;
+} source;
 
 static uint64_t width_of(const hx_npy *array)
 {
@@ -26,56 +25,72 @@ bool scatter_is_single_column(hx_file *file)
            (array.dimensions == 1 || array.dimensions == 2);
 }
 
-static column read_column(hx_arena *arena, hx_file *file)
+static source read_source(hx_arena *arena, hx_file *file, const uint64_t widest, const char *shapes)
 {
     hx_npy header;
     if (hx_npy_peek(file, &header)) {
-        if (header.dimensions < 1 || header.dimensions > 2 || width_of(&header) > 2) {
-            hx_file_reject(file,
-                           "the shape must be (n, 2) for keys and values, or (n,) for either");
+        if (header.dimensions < 1 || header.dimensions > 2 || width_of(&header) < 1 ||
+            width_of(&header) > widest) {
+            hx_file_reject(file, "the shape must be %s, and not %s", shapes,
+                           hx_npy_shape(arena, &header));
         }
-        scatter_check_count(file, header.shape[0]);
+        scatter_check_count(file, header.shape[0] * (widest > 2 ? width_of(&header) : 1));
     }
-    return (column){.file = file, .array = hx_npy_read(arena, file)};
+    return (source){file, hx_npy_read(arena, file)};
 }
 
-static double read_cell(const scatter_list *list, const column *from, uint64_t row,
-                        const char *what, const char *(*fault_of)(const scatter_list *, double))
+static double read_cell(const scatter_list *list, const source *from, const uint64_t row,
+                        const uint64_t column, const char *what,
+                        const char *(*fault_of)(const scatter_list *, double))
 {
-    const double cell = hx_npy_element(&from->array, row * width_of(&from->array) + from->index);
+    const double cell = hx_npy_element(&from->array, row * width_of(&from->array) + column);
     const char *fault = fault_of(list, cell);
     if (fault) {
-        hx_file_reject(from->file, "the %s %.17g at index %" PRIu64 " %s", what, cell, row, fault);
+        hx_file_reject(from->file, "the %s %.17g at index %" PRIu64 "%s %s", what, cell, row,
+                       list->width > 1 && width_of(&from->array) > 1
+                           ? hx_format(list->arena, ", column %" PRIu64, column)
+                           : "",
+                       fault);
     }
     return cell;
 }
 
-// `value_file` is NULL where `file` holds both columns.
+static source read_values(hx_arena *arena, hx_file *file, const uint64_t keys)
+{
+    hx_npy header;
+    if (!hx_npy_peek(file, &header)) {
+        hx_file_reject(file, "after the keys must come an npy array of values or rows");
+    }
+    const source values = read_source(arena, file, SCATTER_MAX_WIDTH,
+                                      "(n,) for values, or (n, width) for rows of up to 4096");
+    if (values.array.shape[0] != keys) {
+        hx_file_reject(file, "there are %" PRIu64 " %s for %" PRIu64 " keys", values.array.shape[0],
+                       width_of(&values.array) > 1 ? "rows" : "values", keys);
+    }
+    return values;
+}
+
 static void read_npy(scatter_list *list, hx_file *file, hx_file *value_file)
 {
     hx_arena *arrays = hx_arena_new(list->arena);
-    const column keys = read_column(arrays, file);
-    column values = keys;
-    if (value_file) {
-        if (!scatter_is_single_column(value_file)) {
-            hx_file_reject(value_file,
-                           "after the keys must come an npy array of values, with the shape (n,)");
-        }
-        values = read_column(arrays, value_file);
-        if (values.array.count != keys.array.count) {
-            hx_file_reject(value_file, "there are %" PRIu64 " values for %" PRIu64 " keys",
-                           values.array.count, keys.array.count);
-        }
-    } else if (width_of(&keys.array) == 2) {
-        values.index = 1;
-    } else {
-        hx_file_reject(file, "one column is not enough: give an array of the shape (n, 2), or "
-                             "--input KEYS.npy --input VALUES.npy");
+    const source keys = read_source(
+        arrays, file, 2,
+        "(n, 2) for keys and values, or (n,) for the keys, which come before their rows");
+    const source values = value_file ? read_values(arrays, value_file, keys.array.shape[0]) : keys;
+    list->width = value_file ? (uint32_t)width_of(&values.array) : 1;
+    if (!value_file && width_of(&keys.array) == 1) {
+        scatter_list_count_keys(list);
     }
-    for (uint64_t row = 0; row < keys.array.shape[0]; row++) {
-        const double key = read_cell(list, &keys, row, "key", scatter_key_fault);
-        const double value = read_cell(list, &values, row, "value", scatter_value_fault);
-        scatter_list_add(list, file, key, value);
+    double *row = hx_alloc(arrays, list->width, sizeof *row);
+    row[0] = 1;
+    for (uint64_t item = 0; item < keys.array.shape[0]; item++) {
+        const double key = read_cell(list, &keys, item, 0, "key", scatter_key_fault);
+        const bool has_row = !list->keys_alone && key != SCATTER_PADDING_AS_READ;
+        for (uint32_t column = 0; has_row && column < list->width; column++) {
+            row[column] = read_cell(list, &values, item, value_file ? column : 1, "value",
+                                    scatter_value_fault);
+        }
+        scatter_list_add(list, file, key, row);
     }
     hx_arena_free(arrays);
 }
@@ -108,7 +123,7 @@ static size_t array_named(const hx_file *archive, const char *pattern)
     return HX_NPZ_NONE;
 }
 
-// Members of an npz file. They are the same one for an array of pairs.
+// Members of an npz file. They are the same one for an array of pairs, or keys alone.
 typedef struct choice {
     size_t keys; // HX_NPZ_NONE if there is no choice
     size_t values;
@@ -131,7 +146,8 @@ static choice choose_arrays(hx_arena *arena, const hx_file *archive)
         return (choice){keys, values, true};
     }
     if (hx_file_members(archive) != 2) {
-        return (choice){.keys = hx_file_members(archive) == 1 ? 0 : HX_NPZ_NONE};
+        const bool alone = hx_file_members(archive) == 1;
+        return (choice){.keys = alone ? 0 : HX_NPZ_NONE, .named = alone && keys == 0};
     }
     const bool named = keys != HX_NPZ_NONE || values != HX_NPZ_NONE;
     const size_t likely = array_named(archive, "@(" SCATTER_LIKELY_KEY_NAMES ")npy");
@@ -163,6 +179,10 @@ void scatter_read_numpy(scatter_list *list, hx_file *file, hx_file *value_file)
     }
     hx_file *keys = hx_file_open_member(scratch, file, chosen.keys);
     const bool two = chosen.keys != chosen.values;
+    if (!two && scatter_is_single_column(keys) &&
+        array_named(file, "@(" SCATTER_VALUE_NAMES ")npy") == 0) {
+        hx_file_reject(file, "the file holds values, but no keys");
+    }
     if (two && !scatter_is_single_column(keys)) {
         hx_file_reject(keys, "the keys must have the shape (n,)");
     }

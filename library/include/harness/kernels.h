@@ -54,6 +54,8 @@ typedef enum hk_type {
     HK_F32,
     HK_F64,
     HK_U32,
+    HK_F16, // these two are for scatter-add, which sums them in float32 and rounds once
+    HK_BF16,
 } hk_type;
 
 // ---- Handles
@@ -139,32 +141,48 @@ HK_API hk_status hk_sort(hk_handle *handle, hk_sort_format format, hk_memory key
 
 // ---- Scatter-add
 
-// HK_INVALID, with the first item at fault, unless each uint32 key is below `limit`. It waits.
-HK_API hk_status hk_validate_keys(hk_handle *handle, hk_memory keys, size_t count, size_t limit);
+// sums[keys[i]][c] += values[i][c], for each item i and column c.
+typedef struct hk_scatter {
+    hk_type type;     // of the values and the sums
+    size_t count;     // items: fewer than 2^30, or as many for scalars that are not sorted
+    size_t width;     // values in a row, from 1 for scalars to 4,096
+    size_t bins;      // up to 2^28
+    hk_memory keys;   // an int32 for each item: its bin, or -1 for padding, which is skipped
+    hk_memory values; // a row for each item, with no gaps
+    hk_memory sums;   // a row for each bin
+    bool keys_64;     // the keys are int64
+    bool keys_alone;  // each item adds 1, and `values` is unused; for HK_U32 and a width of 1
+} hk_scatter;
+
+// HK_INVALID, with the first item at fault, unless each key is a bin or -1. It waits.
+HK_API hk_status hk_validate_scatter(hk_handle *handle, const hk_scatter *items);
 
 typedef enum hk_scatter_method {
-    HK_SCATTER_FASTEST, // samples the keys on the device and takes one of the routes below
-    // The same bits on every run and device, and each bin as accurate as the type. Values are
-    // finite.
+    HK_SCATTER_FASTEST, // takes a route from the sizes, and from a sample of the keys
+    // The same bits on every run and device, and each sum as accurate as the type. Values are
+    // finite, and so are the sums of rows and of halves before the call.
     HK_SCATTER_REPRODUCIBLE,
-    // One route, whatever the keys. HK_UNSUPPORTED where the bins do not fit it.
+    // One route, whatever the keys. HK_UNSUPPORTED where the bins do not fit it, and for rows and
+    // halves.
     HK_SCATTER_SUBGROUP,  // equal keys in a subgroup share an atomic
     HK_SCATTER_PRIVATE,   // each group has its own bins in local memory
     HK_SCATTER_CACHED,    // hot keys in local memory, the rest by atomics
     HK_SCATTER_PARTITION, // splits the items into ranges of bins that fit local memory
-    HK_SCATTER_SORT,      // sorts, and sums each run; it too repeats bit for bit
+    // Sorts, and sums each run, for any items. It too repeats bit for bit.
+    HK_SCATTER_SORT,
 } hk_scatter_method;
 
-// sums[keys[i]] += values[i], for up to 2^30 items and 2^28 bins. Values and sums are of `type`.
-// It assumes that each uint32 key is below `bins`.
-HK_API hk_status hk_scatter_add(hk_handle *handle, hk_scatter_method method, hk_type type,
-                                hk_memory keys, hk_memory values, size_t count, hk_memory sums,
-                                size_t bins);
-// The route of the latest hk_scatter_add: "runs", "private", "cached", "partition" or "subgroup".
-// It waits.
+// It assumes that each key is a bin or -1.
+HK_API hk_status hk_scatter_add(hk_handle *handle, hk_scatter_method method,
+                                const hk_scatter *items);
+// The route of the latest hk_scatter_add: "merged", "runs", "private", "cached", "partition" or
+// "subgroup", and for rows and halves "tiles" or "grouped". It waits.
 HK_API hk_status hk_scatter_route(hk_handle *handle, const char **route);
 
 // ---- Lists
+
+// HK_INVALID, with the first item at fault, unless each uint32 key is below `limit`. It waits.
+HK_API hk_status hk_validate_keys(hk_handle *handle, hk_memory keys, size_t count, size_t limit);
 
 // A link is a node's number as a uint32, or this, which ends a list.
 #define HK_LIST_END UINT32_MAX

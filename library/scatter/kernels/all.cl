@@ -3,6 +3,7 @@
 #include "cached.cl"
 #include "gather.cl"
 #include "look.cl"
+#include "merged.cl"
 #include "private.cl"
 #include "runs.cl"
 #include "split.cl"

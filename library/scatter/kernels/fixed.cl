@@ -4,16 +4,11 @@
 // bit of every value, the sums are exact. If not, each bin is scaled to its own largest value.
 // Example defines: F32 FIXED
 #include "items.cl"
+#include "words.cl"
 
 #ifdef F32
-#define FRACTION_BITS 23
-#define LEAST_EXPONENT (-126)
-#define field_of(value) (as_uint(value) >> FRACTION_BITS & 0xffu)
 #define trailing_zeros(value) lowest_bit(as_uint(value) | 1u << FRACTION_BITS)
 #else
-#define FRACTION_BITS 52
-#define LEAST_EXPONENT (-1022)
-#define field_of(value) ((uint)(as_ulong(value) >> FRACTION_BITS) & 0x7ffu)
 #define trailing_zeros(value)                                                                      \
     ((uint)as_ulong(value) != 0 ? lowest_bit((uint)as_ulong(value))                                \
                                 : 32u + lowest_bit((uint)(as_ulong(value) >> 32) | 1u << 20))
@@ -95,43 +90,10 @@ __kernel void scatter_heights(__global const uint *restrict keys,
     const uint end = scales_each_bin(plan, count) ? count : 0u;
     for (uint i = get_global_id(0); i < end; i += get_global_size(0)) {
         const uint height = height_of(values[i]);
-        if (height > peek(heights + keys[i])) {
+        if (keys[i] != SCATTER_NO_KEY && height > peek(heights + keys[i])) {
             atomic_max(heights + keys[i], height);
         }
     }
-}
-
-// Leaves every word but the first from 0 to 2^bits - 1.
-static inline void carry(long *words, const int bits)
-{
-    UNROLLED
-    for (uint word = WORDS - 1; word > 0; word--) {
-        words[word - 1] += words[word] >> bits;
-        words[word] &= ((long)1 << bits) - 1;
-    }
-}
-
-// The words times 2^exponent, rounded once.
-static inline value_type round_words(long *words, const int bits, int exponent)
-{
-    carry(words, bits);
-    const bool negative = words[0] < 0;
-    UNROLLED
-    for (uint word = 0; word < WORDS; word++) {
-        words[word] = negative ? -words[word] : words[word];
-    }
-    carry(words, bits);
-    ulong leading = (ulong)words[0];
-    bool more = false;
-    UNROLLED
-    for (uint word = 1; word < WORDS; word++) {
-        const int taken = min(bits, (int)clz(leading));
-        leading = leading << taken | (ulong)words[word] >> (bits - taken);
-        more = more || (words[word] & (((long)1 << (bits - taken)) - 1)) != 0;
-        exponent -= taken;
-    }
-    const value_type magnitude = ldexp((value_type)(leading | (more ? 1u : 0u)), exponent);
-    return negative ? -magnitude : magnitude;
 }
 
 __kernel void scatter_round(WORD_PARAMETERS(const), __global value_type *restrict out)

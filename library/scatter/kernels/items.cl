@@ -31,7 +31,7 @@
 #endif
 
 typedef struct quad {
-    uint key[4]; // SCATTER_NO_KEY past the end of the items
+    uint key[4]; // the value of SCATTER_NO_KEY may be anything
     value_type value[4];
 } quad;
 
@@ -71,12 +71,27 @@ static inline void load_four_values(value_type *to, __global const value_type *f
 #endif
 }
 
+// Only integers can be counts, whose `values` is null.
+static inline bool has_values(__global const value_type *values)
+{
+#ifdef U32
+    return values != 0;
+#else
+    return true;
+#endif
+}
+
+static inline value_type value_at(__global const value_type *values, const size_t index)
+{
+    return has_values(values) ? values[index] : 1;
+}
+
 static inline value_type in_scale_of_bin(const value_type value, const uint key,
                                          __global const scatter_plan *plan, const uint count,
                                          __global const uint *heights)
 {
 #ifdef FIXED
-    if (scales_each_bin(plan, count) && value != 0) {
+    if (scales_each_bin(plan, count) && value != 0 && key != SCATTER_NO_KEY) {
         return ldexp(value, SCATTER_EXPONENT_BIAS - (int)heights[key]);
     }
 #endif
@@ -97,7 +112,13 @@ static inline void read_quads(quad *quads, const uint quad_count, __global const
             quads[q].key[1] = four.y;
             quads[q].key[2] = four.z;
             quads[q].key[3] = four.w;
-            load_four_values(quads[q].value, values + at, once);
+            UNROLLED
+            for (uint i = 0; i < 4; i++) {
+                quads[q].value[i] = 1;
+            }
+            if (has_values(values)) {
+                load_four_values(quads[q].value, values + at, once);
+            }
         }
         return;
     }
@@ -105,7 +126,7 @@ static inline void read_quads(quad *quads, const uint quad_count, __global const
     for (uint i = 0; i < 4 * quad_count; i++) {
         const uint at = first + i / 4 * stride + i % 4;
         quads[i / 4].key[i % 4] = at < count ? keys[at] : SCATTER_NO_KEY;
-        quads[i / 4].value[i % 4] = at < count ? values[at] : 0;
+        quads[i / 4].value[i % 4] = at < count ? value_at(values, at) : 0;
     }
 }
 

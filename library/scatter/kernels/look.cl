@@ -70,7 +70,7 @@ __kernel GROUP_SIZE_IS(GROUP) void scatter_look(__global const uint *keys, const
     uint near = 0;
     UNROLLED
     for (uint s = 0; s < SAMPLES_EACH; s++) {
-        if (atomic_inc(counts + slot_of(key[s])) == COMMON - 1) {
+        if (key[s] != SCATTER_NO_KEY && atomic_inc(counts + slot_of(key[s])) == COMMON - 1) {
             found.common[atomic_inc(&found.commons)] = key[s];
         }
         near += max(key[s], next[s]) - min(key[s], next[s]) <= reach ? 1u : 0u;

@@ -2,7 +2,16 @@
 #ifndef SCATTER_PLAN_H
 #define SCATTER_PLAN_H
 
-#define SCATTER_NO_KEY 0xffffffffU
+// Unrolling keeps a GPU's arrays in registers, and only lengthens the compile elsewhere.
+#ifdef HX_PTX
+#define UNROLLED _Pragma("unroll")
+#else
+#define UNROLLED
+#endif
+
+// Work items in a group of the kernels that need little or no local memory.
+#define SCATTER_PLAIN_GROUP 256U
+#define SCATTER_NO_KEY 0xffffffffU // padding, or a place past the last item
 #define SCATTER_HOT_KEYS 8U
 #define SCATTER_LOOK_SLOTS 6144U
 #define SCATTER_EXPONENT_BIAS 1100
@@ -16,6 +25,7 @@ enum scatter_route {
     SCATTER_CACHED,
     SCATTER_PARTITION,
     SCATTER_SUBGROUP,
+    SCATTER_MERGED,
     SCATTER_ROUTES,
 };
 
@@ -38,11 +48,25 @@ typedef struct scatter_layout {
     unsigned int table_bins; // of a bucket, in local memory; the rest take global atomics
 } scatter_layout;
 
+// How rows are cut into the work of groups.
+typedef struct scatter_cut {
+    unsigned int tile;   // items
+    unsigned int slices; // of the columns
+    unsigned int team_size;
+    unsigned int slot_bits;
+} scatter_cut;
+
 static inline unsigned int scatter_hash(unsigned int x)
 {
     x = (x ^ (x >> 16)) * 0x7feb352dU;
     x = (x ^ (x >> 15)) * 0x846ca68bU;
     return x ^ (x >> 16);
+}
+
+// One of 2^bits slots. Close keys get different ones, and a key below 2^bits its own number.
+static inline unsigned int scatter_slot(const unsigned int key, const unsigned int bits)
+{
+    return (key + ((key >> bits) * 0x9e3779b1U >> 16)) & ((1U << bits) - 1);
 }
 
 #endif

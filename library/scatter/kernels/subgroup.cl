@@ -7,7 +7,8 @@ __kernel void scatter_subgroup(ITEM_PARAMETERS)
     SUBGROUP_DECLARE(sg, SUBGROUP_SIZE);
     const size_t i = get_global_id(0);
     const uint key = i < count ? keys[i] : SCATTER_NO_KEY;
-    const value_type value = i < count ? in_scale_of_bin(values[i], key, plan, count, heights) : 0;
+    const value_type value =
+        key != SCATTER_NO_KEY ? in_scale_of_bin(value_at(values, i), key, plan, count, heights) : 0;
     const sum_type term =
         uses_word(plan, count, word) ? to_sum(value, scale_of(plan, count, word)) : 0;
     flush_sum(sums, key, sum_of_equal_keys(sg, key, term));

@@ -16,13 +16,6 @@ typedef uint value_type;
 #define as_value as_uint
 #endif
 
-// Unrolling keeps a GPU's arrays in registers, and only lengthens the compile elsewhere.
-#ifdef HX_PTX
-#define UNROLLED _Pragma("unroll")
-#else
-#define UNROLLED
-#endif
-
 // How values become terms. Without FIXED they stay as they are.
 typedef struct scale {
     // A power of two, as two factors because it can lie outside the range of the type.

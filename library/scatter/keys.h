@@ -1,0 +1,27 @@
+// A call's keys: validating them, narrowing them, and bringing equal ones together.
+#ifndef SCATTER_KEYS_H
+#define SCATTER_KEYS_H
+
+#include <harness/primitives.h>
+
+typedef struct scatter_keys {
+    hx_device *device;
+    hx_buffer *buffer;
+    uint32_t words; // of 32 bits, in a key
+    uint32_t count;
+    uint32_t bins;
+} scatter_keys;
+
+// Rejects the first key that is neither a bin nor -1.
+void scatter_keys_validate(const scatter_keys *keys);
+// The keys in 32 bits, until the call ends.
+hx_buffer *scatter_keys_narrow(const scatter_keys *keys);
+// The keys with equal ones together, and as values their items' numbers, in scratch memory. Only
+// with `stable` is the order the same every time.
+hx_pairs scatter_keys_group(const scatter_keys *keys, bool stable);
+
+// A stable sort of 32-bit keys into scratch memory, with the padding last.
+hx_pairs scatter_sort(hx_device *device, hx_pairs input, size_t value_bytes, uint32_t count,
+                      uint32_t bins);
+
+#endif
