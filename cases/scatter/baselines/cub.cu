@@ -2,6 +2,7 @@
 // bits that the keys need, then its reduce by key, and each sum put in its bin.
 #include "cub.h"
 #include "pieces.cuh"
+#include "shared/cub_sum.cuh"
 
 #include <cub/device/device_histogram.cuh>
 #include <cub/device/device_radix_sort.cuh>
@@ -148,7 +149,7 @@ template <typename T> void add_scalars(job &call)
     uint32_t *runs = call.take<uint32_t>(1);
     call.run([&](void *temporary, size_t &bytes) {
         return cub::DeviceReduce::ReduceByKey(temporary, bytes, rows.keys, run_keys, values, totals,
-                                              runs, cuda::std::plus<T>(), items.count, call.stream);
+                                              runs, cub_sum<T>(), items.count, call.stream);
     });
     call.launch(place<T>, call.most_runs(), run_keys, totals, runs, sums);
 }
