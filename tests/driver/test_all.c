@@ -43,12 +43,13 @@ static void every_case_runs_and_is_summarised(void **state)
     assert_string_equal(strchr(recap + 1, '\n'), "\n");
 }
 
-// Prints the figures that the folder lacks in any format. Surveys have a test of their own.
-// A recording need not have `reuse`.
+// Prints the figures that the folder lacks in any format. Surveys, and scatter's rows and types,
+// have tests of their own. A recording need not have `reuse`.
 static test_run missing_figures(const char *dir)
 {
     return test_shell(
-        "for script in $(ls plots/*-*.gp | grep -v survey); do for format in svg png pdf; do "
+        "for script in $(ls plots/*-*.gp | grep -vE 'survey|scatter-(rows|types)'); do "
+        "for format in svg png pdf; do "
         "[ $script != plots/spgemm-reuse.gp ] || grep -q ,reuse, '%s'/spgemm.csv || continue; "
         "set -- '%s'/\"${script%%.gp}\".*.$format; test -s \"$1\" || echo \"$1\"; "
         "done; done",

@@ -90,6 +90,24 @@ static void every_case_has_a_survey(void **state)
     }
 }
 
+static void rows_and_types_have_a_panel_for_each_type(void **state)
+{
+    (void)state;
+    const char *folder = run_of("scatter", "atomic auto", "1 2\n1 3\n1 4\n1 5\n");
+    const test_run edit =
+        test_shell("cd '%s' && sed -i '1s/$/,width,padding/; 2,5s/$/,8,0/; 6,9s/$/,64,0/; "
+                   "/keys[24]/s/f32/bf16/' scatter.csv",
+                   folder);
+    assert_status(&edit, 0);
+    static const char *const scripts[] = {"plots/scatter-rows.gp", "plots/scatter-types.gp"};
+    for (size_t i = 0; i < 2 * HX_COUNT(scripts); i++) {
+        const drawing figure = draw(scripts[i / 2], folder, i % 2 ? "SURVEY=1" : "");
+        assert_contains(figure.texts, "|f32");
+        assert_contains(figure.texts, "|bf16");
+        assert_string_equal(figure.printed, "");
+    }
+}
+
 static void the_preset_decides_which_figures_a_run_has(void **state)
 {
     (void)state;
@@ -165,6 +183,7 @@ int main(void)
         cmocka_unit_test(means_of_many_inputs_are_over_the_same_points),
         cmocka_unit_test(a_survey_is_against_the_best_stock_method_at_each_point),
         cmocka_unit_test(every_case_has_a_survey),
+        cmocka_unit_test(rows_and_types_have_a_panel_for_each_type),
         cmocka_unit_test(the_preset_decides_which_figures_a_run_has),
         cmocka_unit_test(the_released_examples_still_draw),
         cmocka_unit_test(the_released_helpers_give_the_same_answers),
