@@ -26,6 +26,8 @@ static const auto_bin count_bins[] = {
     {AUTO_BITMAP,  512, {.above = 512, .words = 8192, .spread = 4}},
     {AUTO_HASH,     32, {SHORT, .products = 384}},
     {AUTO_HASH,     32, {SHORT, .products = 768}},
+    {AUTO_SPLICE,   32, {SHORT, .above = 512, .products = 16384, .splice = 2}},
+    {AUTO_SPLICE,  256, {.above = 512, .splice = 3}},
     {AUTO_HASH,    256, {.products = 3072}},
     {AUTO_HASH,    256, {.products = 6144}},
     {AUTO_HASH,    256, {.products = 12288}},
@@ -44,6 +46,8 @@ static const auto_bin compute_bins[] = {
     {AUTO_SORT,     32, {SHORT, .products = 1U << SORT_PLACE_BITS, .words = SORT_WORDS}},
     {AUTO_RUNS,     32, {RUNS, .run_entries = 1280, .entries = 512, .words = 1024}},
     {AUTO_RUNS,     64, {RUNS, .run_entries = 4608, .entries = 768, .words = 512}},
+    {AUTO_WIDE_RUNS, 32, {RUNS, .run_entries = 1280, .entries = 512, .words = 2560}},
+    {AUTO_WIDE_RUNS, 32, {RUNS, .run_entries = 1536, .entries = 512, .words = 4096}},
     {AUTO_RUNS,    128, {RUNS, .run_entries = 9216, .entries = 1536, .words = 4096}},
     {AUTO_HASH,     32, {SHORT, .products = 4096, .entries = 128}},
     {AUTO_HASH,     32, {SHORT, .products = 4096, .entries = 256}},
@@ -55,6 +59,8 @@ static const auto_bin compute_bins[] = {
     {AUTO_BITMAP, 1024, {NARROW, .products = 65536}},
     {AUTO_BITMAP, 1024, {NARROW}},
     {AUTO_HASH,     32, {SHORT, .products = 4096, .entries = 512}},
+    {AUTO_SPLICE,   32, {SHORT, .above = 512, .products = 16384, .splice = 2}},
+    {AUTO_SPLICE,  256, {.above = 512, .splice = 3}},
     {AUTO_HASH,    256, {.entries = 768}},
     {AUTO_HASH,    256, {.entries = 1536}},
     {AUTO_HASH,    256, {.entries = 3072}},
@@ -103,10 +109,12 @@ static team_room count_room(const auto_bin *bin, const bin_tally *largest, uint3
     team_room room = {0};
     if (bin->family == AUTO_HASH) {
         room.slots = hash_slots(largest->products, bin->rule.products);
+    } else if (bin->family == AUTO_SPLICE) {
+        room.slots = room.columns = power_of_two_from(SPLICE_REST(bin->rule.splice));
     } else if (bin->family == AUTO_BITMAP) {
         room.words = smaller(whole_quads(largest->words), available / 4 & ~3U);
     }
-    room.bytes = 4 * (room.slots + room.words);
+    room.bytes = 4 * (room.slots + room.columns + room.words);
     return room;
 }
 
@@ -146,6 +154,18 @@ static team_room compute_room(const auto_bin *bin, const bin_tally *largest, uin
         room.slots = power_of_two_from(largest->products);
         room.columns = whole_quads(largest->entries);
         room.bytes = (room.slots + room.columns) * entry_bytes;
+        break;
+    case AUTO_SPLICE:
+        room.slots = room.columns = power_of_two_from(SPLICE_REST(bin->rule.splice));
+        room.bytes = room.slots * entry_bytes + 8 * room.columns;
+        break;
+    case AUTO_WIDE_RUNS:
+        room.words = whole_quads(largest->words);
+        room.columns = whole_quads(largest->entries);
+        room.slots = whole_quads(largest->run_entries);
+        room.bytes =
+            STEP_BYTES * RUN_LENGTH + 4 * room.columns +
+            (4 * room.words > room.slots * real_bytes ? 4 * room.words : room.slots * real_bytes);
         break;
     case AUTO_BITMAP:
         return bitmap_room(largest, real_bytes, available);

@@ -12,13 +12,15 @@ typedef enum auto_stage {
     AUTO_STAGES,
 } auto_stage;
 
-// Each has a file of kernels.
+// Each has kernels of its own.
 typedef enum auto_family {
     AUTO_MERGE,
     AUTO_HASH,
     AUTO_BITMAP,
     AUTO_RUNS,
+    AUTO_WIDE_RUNS,
     AUTO_SORT,
+    AUTO_SPLICE,
 } auto_family;
 
 typedef struct auto_bin {

@@ -66,6 +66,10 @@ static hx_kernel *compile(hx_device *device, auto_stage stage, const auto_bin *b
                          2048},
         [AUTO_RUNS] = {"library/spgemm/kernels/runs.cl", {NULL, "compute_runs"}, 512},
         [AUTO_SORT] = {"library/spgemm/kernels/sort.cl", {NULL, "compute_sort"}, 1536},
+        [AUTO_WIDE_RUNS] = {"library/spgemm/kernels/runs.cl", {NULL, "compute_wide_runs"}, 512},
+        [AUTO_SPLICE] = {"library/spgemm/kernels/splice.cl",
+                         {"count_splice", "compute_splice"},
+                         1024},
     };
     const uint32_t teams = teams_in_group(bin);
     hx_program *program =
@@ -103,7 +107,8 @@ bool spgemm_auto_pass_needs_tiles(const auto_pass *pass, const census *found)
 {
     for (uint32_t bin = 0; bin < pass->bin_count; bin++) {
         const auto_family family = pass->bins[bin].family;
-        if (found->bins[bin].rows != 0 && (family == AUTO_BITMAP || family == AUTO_RUNS)) {
+        if (found->bins[bin].rows != 0 &&
+            (family == AUTO_BITMAP || family == AUTO_RUNS || family == AUTO_WIDE_RUNS)) {
             return true;
         }
     }

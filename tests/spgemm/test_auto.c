@@ -39,6 +39,23 @@ static host_csr repeated_rows(uint64_t seed, uint32_t rows, uint32_t cols, uint3
     return spgemm_csr_from_entries(test_arena(), &list);
 }
 
+// A row of A names a row of B with about `length` entries, and two with about `others` each. The
+// short ones start with columns of the long one.
+static const char *spliced(const char *name, uint32_t length, uint32_t others)
+{
+    entry_list list = {.arena = test_arena(), .rows = 3, .cols = 3000017};
+    for (uint32_t row = 0; row < list.rows; row++) {
+        for (uint32_t i = 0; i < (row == 1 ? length : others); i++) {
+            spgemm_entries_add(&list, row, hx_random_below(i % 2 ? row : 1, i, list.cols),
+                               i % 7 + 1);
+        }
+    }
+    spgemm_entries_add(&list, 0, 0, 2);
+    spgemm_entries_add(&list, 2, list.cols - 1, 3);
+    return product_of(name, spgemm_generate(test_arena(), "ones_1x3", 1),
+                      spgemm_csr_from_entries(test_arena(), &list));
+}
+
 static void assert_right_with(const test_run *run, size_t rows, const char *kernel)
 {
     assert_products_right(run, rows);
@@ -90,6 +107,11 @@ static void each_kind_of_row_gets_its_kernel(void **state)
         // A wide window.
         {square_of("stencil27_6_shuffled"), "compute_hash"},
         {row_of("long-hash", 2900, 3000017), "compute_hash"},
+        {spliced("few-spliced", 900, 9), "compute_splice"},
+        {spliced("many-spliced", 2000, 300), "compute_splice"},
+        {product_of("wide-runs", repeated_rows(3, 21, 92, 200, 6),
+                    repeated_rows(4, 92, 50001, 20, 13)),
+         "compute_wide_runs"},
         {square_of("rmat10_8"), "compute_bitmap"},
         // A window, and then sums, beyond local memory.
         {row_of("parts", 15000, 9000011), "count_bitmap"},
@@ -139,6 +161,7 @@ static void oclgrind_reports_nothing(void **state)
     const char *const products[][2] = {
         {row_of("small-sort", 100, 61), "compute_sort"},
         {row_of("small-hash", 540, 1000003), "compute_hash"},
+        {spliced("small-splice", 800, 9), "compute_splice"},
         {row_of("small-bitmap", 600, 701), "compute_bitmap"},
         {row_of("small-parts", 3600, 100003), "compute_bitmap"},
         {product_of("small-runs", repeated_rows(3, 6, 24, 40, 9), repeated_rows(4, 24, 131, 90, 8)),

@@ -117,29 +117,43 @@ static inline share find_share(LOCAL const uint *starts, const uint rows)
 }
 
 static inline void gather_extents(const share mine, LOCAL const uint *starts,
-                                  LOCAL const uchar *leads, __global const uint *a_columns,
+                                  LOCAL const uchar *runs, __global const uint *a_columns,
                                   __global const uint2 *extents, LOCAL uint *products,
-                                  LOCAL uint *lows, LOCAL uint *highs)
+                                  LOCAL uint *lows, LOCAL uint *highs, LOCAL uint *longest)
 {
     for (uint entry = mine.begin, row = mine.row; entry < mine.end; row++) {
         const uint end = min(mine.end, starts[row + 1]);
-        if (leads[row]) {
+        if (run_offset(runs[row]) == 0) {
             uint sum = 0;
+            uint most = 0;
             uint low = NONE;
             uint high = 0;
 #pragma unroll 4
             for (; entry < end; entry++) {
                 const uint2 extent = extents[a_columns[entry]];
                 sum += extent.x;
+                most = max(most, extent.x);
                 low = min(low, extent.y & 0xffffU);
                 high = max(high, extent.y >> 16);
             }
             atomic_add(products + row, sum);
             atomic_min(lows + row, low);
             atomic_max(highs + row, high);
+            if (most > SPLICE_LEAST) {
+                atomic_max(longest + row, most);
+            }
         }
         entry = end;
     }
+}
+
+static inline uint splice_level(const uint products, const uint longest)
+{
+    const uint rest = products - longest;
+    if (longest == 0 || rest > longest / 2 || rest > SPLICE_REST(3U)) {
+        return 0;
+    }
+    return rest > SPLICE_REST(2U) ? 3U : rest > SPLICE_REST(1U) ? 2U : 1U;
 }
 
 // Finds the runs of A, summarises the first row of each, and chooses its bin for the counting pass.
@@ -155,7 +169,8 @@ __kernel GROUP_SIZE_IS(ANALYSE_GROUP) void analyse_rows(
     __local uint products[PORTION];
     __local uint lows[PORTION];
     __local uint highs[PORTION];
-    __local uchar leads[PORTION];
+    __local uint longest[PORTION];
+    __local uchar own_runs[PORTION];
     __local bin_tally tallies[MAX_BINS];
     const uint rank = (uint)get_local_id(0);
     const uint first = first_rows[get_group_id(0)];
@@ -165,26 +180,27 @@ __kernel GROUP_SIZE_IS(ANALYSE_GROUP) void analyse_rows(
     for (uint row = rank; row <= rows; row += ANALYSE_GROUP) {
         starts[row] = a_starts[first + row];
         if (row < rows) {
-            const uchar run = find_run(repeats, a_rows, first + row);
-            runs[first + row] = run;
-            leads[row] = run_offset(run) == 0;
+            own_runs[row] = find_run(repeats, a_rows, first + row);
+            longest[row] = 0;
             products[row] = 0;
             lows[row] = NONE;
             highs[row] = 0;
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    gather_extents(find_share(starts, rows), starts, leads, a_columns, extents, products, lows,
-                   highs);
+    gather_extents(find_share(starts, rows), starts, own_runs, a_columns, extents, products, lows,
+                   highs, longest);
     barrier(CLK_LOCAL_MEM_FENCE);
 
     for (uint row = rank; row < rows; row += ANALYSE_GROUP) {
+        const uint splice = splice_level(products[row], longest[row]);
+        runs[first + row] = (uchar)(own_runs[row] | splice << SPLICE_SHIFT);
         uint bin = NO_BIN;
         if (products[row] != 0) {
             const uint first_word = lows[row] << unit_bits;
             const uint words = (highs[row] - lows[row] + 1) << unit_bits;
             const row_facts facts = {
-                {products[row], first_word, words}, starts[row + 1] - starts[row], 0, 0};
+                {products[row], first_word, words}, starts[row + 1] - starts[row], 0, 0, splice};
             summaries[summary_index(by_entry, first + row, starts[row])] = facts.summary;
             bin = choose_bin(rules, tallies, facts);
         } else {

@@ -13,6 +13,7 @@ typedef struct row_facts {
     uint length;  // of the row of A
     uint entries; // of the row of C; 0 before the counting pass
     uint run;
+    uint splice;
 } row_facts;
 
 static inline bool within(const uint value, const uint limit)
@@ -36,6 +37,7 @@ static inline bool takes(__global const bin_rule *rule, const row_facts row)
            within(row.length, rule->length) && within(row.entries, rule->entries) &&
            within(summary.words, rule->words) &&
            (rule->spread == 0 || summary.words <= (ulong)rule->spread * summary.products) &&
+           (rule->splice == 0 || (row.splice != 0 && row.splice <= rule->splice)) &&
            (rule->run_entries == 0 || takes_run(rule, row));
 }
 
@@ -123,6 +125,7 @@ __kernel GROUP_SIZE_IS(ANALYSE_GROUP) void analyse_counts(
         row_facts facts;
         facts.run = runs[row];
         const uint leader = row - run_offset(facts.run);
+        facts.splice = run_splice(runs[leader]);
         const uint first_entry = a_starts[leader];
         facts.length = a_starts[leader + 1] - first_entry;
         facts.entries = counts[leader];

@@ -5,7 +5,7 @@
 #define ANALYSE_GROUP 256U
 // The rows plus entries of a portion, the share of a matrix that one group analyses.
 #define PORTION 1024U
-#define MAX_BINS 24U
+#define MAX_BINS 28U
 // The most entries in a row of A that one work item merges.
 #define MERGE_WAYS 8U
 // The most rows of a run, and the most entries in each of them.
@@ -13,6 +13,10 @@
 #define RUN_LENGTH 256U
 // The bits of a sort key that number a row's products. The others hold its column.
 #define SORT_PLACE_BITS 9U
+// A row has a splice level of 1 to 3 if one row of B gives it over SPLICE_LEAST products and two
+// thirds of all. The level bounds the rest.
+#define SPLICE_LEAST 128U
+#define SPLICE_REST(level) (12U << 2U * (level))
 
 // A row of C, as far as A and B tell. Its window is the words of 32 columns that it spans.
 typedef struct row_summary {
@@ -31,6 +35,7 @@ typedef struct bin_rule {
     unsigned spread;      // the most words of window for each product
     unsigned run_entries; // if set, the bin takes whole runs, with at most so many entries of C
     unsigned reuse;       // the fewest products of a run for each of its columns
+    unsigned splice;      // if set, the bin takes the splice levels up to this
 } bin_rule;
 
 // The rows that a bin took, and the largest of each measure among them.

@@ -17,20 +17,28 @@ static inline range row_range(__global const uint *starts, const uint row)
 }
 
 // A run is up to RUN_ROWS consecutive rows of A with the same columns, and so the same columns in
-// C. Each row has a byte with the size of its run and its own distance from the first row.
+// C. Each row has a byte with the size of its run and its own distance from the first row. The
+// first row's byte has the run's splice level too.
 static inline uchar run_pack(const uint size, const uint offset)
 {
-    return (uchar)(size << 4 | offset);
+    return (uchar)(size << 3 | offset);
 }
 
 static inline uint run_size(const uint run)
 {
-    return run >> 4;
+    return run >> 3 & 7U;
 }
 
 static inline uint run_offset(const uint run)
 {
-    return run & 15U;
+    return run & 7U;
+}
+
+#define SPLICE_SHIFT 6U
+
+static inline uint run_splice(const uint run)
+{
+    return run >> SPLICE_SHIFT;
 }
 
 // Where A has fewer entries than rows, a summary is filed under its row's first entry, so that

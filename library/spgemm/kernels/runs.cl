@@ -16,6 +16,7 @@ typedef struct run_block {
     LOCAL REAL *sums; // row after row, as in C
     uint rows;
     uint width;
+    bool listed; // `columns` is filled beforehand, and searched in place of the window
 } run_block;
 
 static inline void plan_steps(const operands in, LOCAL uint2 *steps)
@@ -89,13 +90,22 @@ static inline void add_columns(const operands in, const window view, const run_b
     for (uint first = 0; first < at.depth; first += LAYERS) {
         add_layers(in, at, offset, first, out.rows, most_rows, sums);
     }
+    uint slots[COLUMNS] = {0};
+    for (uint left = out.listed ? out.width : 0U; left > 1; left -= left / 2) {
+#pragma unroll
+        for (uint i = 0; i < COLUMNS; i++) {
+            slots[i] += out.columns[slots[i] + left / 2] <= columns[i] ? left / 2 : 0U;
+        }
+    }
 #pragma unroll
     for (uint i = 0; i < COLUMNS; i++) {
         if (columns[i] == NONE) {
             break;
         }
-        const uint slot = window_slot(view, columns[i]);
-        out.columns[slot] = columns[i];
+        const uint slot = out.listed ? slots[i] : window_slot(view, columns[i]);
+        if (!out.listed) {
+            out.columns[slot] = columns[i];
+        }
         // All loads come first, since the compiler cannot know that the rows do not overlap.
 #pragma unroll
         for (uint row = 0; row < most_rows; row++) {
@@ -128,6 +138,17 @@ static inline void add_steps(const team us, const operands in, const window view
     }
 }
 
+static inline void store_run(const run_block out, __global uint *c_columns, __global REAL *c_values)
+{
+    for (uint slot = team_rank(); slot < out.width; slot += TEAM) {
+        const uint column = out.columns[slot];
+        for (uint at = slot; at < out.rows * out.width; at += out.width) {
+            c_columns[at] = column;
+            c_values[at] = out.sums[at];
+        }
+    }
+}
+
 __kernel GROUP_SIZE_AND_COUNT(GROUP, RESIDENT) void compute_runs(JOB_PARAMETERS)
 {
     TEAM_BEGIN;
@@ -141,6 +162,7 @@ __kernel GROUP_SIZE_AND_COUNT(GROUP, RESIDENT) void compute_runs(JOB_PARAMETERS)
     out.sums = (LOCAL REAL *)(out.columns + room.columns);
     out.rows = run_size(runs[row]);
     out.width = c_starts[row + 1] - start;
+    out.listed = false;
 
     plan_steps(in, out.steps);
     team_clear_sums(out.sums, out.rows * out.width);
@@ -148,12 +170,56 @@ __kernel GROUP_SIZE_AND_COUNT(GROUP, RESIDENT) void compute_runs(JOB_PARAMETERS)
     window_rank(us, view);
     team_sync(us);
     add_steps(us, in, view, out);
+    store_run(out, c_columns + start, c_values + start);
+}
 
-    for (uint slot = team_rank(); slot < out.width; slot += TEAM) {
-        const uint column = out.columns[slot];
-        for (uint at = slot; at < out.rows * out.width; at += out.width) {
-            c_columns[start + at] = column;
-            c_values[start + at] = out.sums[at];
+// Each work item lists the columns of a stretch of words.
+static inline void list_columns(const team us, const window view, LOCAL uint *columns)
+{
+    // An odd stride keeps the lanes in different banks.
+    const uint each = (view.words + TEAM - 1) / TEAM | 1U;
+    const uint begin = min(view.words, team_rank() * each);
+    const uint end = min(view.words, begin + each);
+    uint count = 0;
+    for (uint word = begin; word < end; word++) {
+        count += popcount(view.bits[word]);
+    }
+    uint total;
+    uint slot = team_scan(us, count, &total);
+    uint word = begin;
+    uint bits = 0;
+    while (count > 0) {
+        bits = bits != 0 ? bits : view.bits[word++];
+        if (bits != 0) {
+            columns[slot++] = (view.first + word - 1) * WORD_BITS + lowest_bit(bits);
+            bits &= bits - 1;
+            count--;
         }
     }
+    team_sync(us);
+}
+
+// A wide window beside the sums would leave room for few teams. So here it only lists the columns,
+// and then the sums take its place.
+__kernel GROUP_SIZE_AND_COUNT(GROUP, RESIDENT) void compute_wide_runs(JOB_PARAMETERS)
+{
+    TEAM_BEGIN;
+    const row_summary summary = summaries[summary_index(by_entry, row, in.begin)];
+    const uint start = c_starts[row];
+    run_block out;
+    out.steps = (LOCAL uint2 *)team_space(us);
+    out.columns = (LOCAL uint *)(out.steps + RUN_LENGTH);
+    const window view = {out.columns + room.columns, 0, summary.first_word, summary.words};
+    out.sums = (LOCAL REAL *)view.bits;
+    out.rows = run_size(runs[row]);
+    out.width = c_starts[row + 1] - start;
+    out.listed = true;
+
+    plan_steps(in, out.steps);
+    window_mark(us, in, view, false, 0);
+    list_columns(us, view, out.columns);
+    team_clear_sums(out.sums, out.rows * out.width);
+    team_sync(us);
+    add_steps(us, in, view, out);
+    store_run(out, c_columns + start, c_values + start);
 }
