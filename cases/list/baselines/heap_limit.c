@@ -3,16 +3,24 @@
 
 #include <cuda_runtime_api.h>
 
+#define MOST_DEVICES 256
+
 static const char *resize(const size_t bytes)
 {
-    // CUDA may refuse any request once a kernel has used the heap, so none is made twice.
-    static size_t granted;
-    if (bytes != granted) {
-        const cudaError_t status = cudaDeviceSetLimit(cudaLimitMallocHeapSize, bytes);
-        if (status != cudaSuccess) {
+    // CUDA may refuse any request once a kernel has used the heap, so no device gets one twice.
+    static size_t granted[MOST_DEVICES];
+    int device = 0;
+    if (cudaGetDevice(&device) != cudaSuccess) {
+        return cudaGetErrorString(cudaGetLastError());
+    }
+    if (device >= MOST_DEVICES) {
+        return "there are too many devices";
+    }
+    if (bytes != granted[device]) {
+        if (cudaDeviceSetLimit(cudaLimitMallocHeapSize, bytes) != cudaSuccess) {
             return cudaGetErrorString(cudaGetLastError());
         }
-        granted = bytes;
+        granted[device] = bytes;
     }
     return NULL;
 }
