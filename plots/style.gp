@@ -78,7 +78,7 @@ FROM = CSV
 # The variants that wear each style, in order. Added ones follow them.
 WEARERS_interp = 'packed hardware buffer tetrahedral nearest8 model8 tricubic - - - - -'
 WEARERS_scatter = 'auto atomic private cached cas subgroup fixed sort partition cub racy -'
-WEARERS_rng = 'rejection float-recipe multiply-shift float-ceil float-naive - modulo - - curand - -'
+WEARERS_rng = 'rejection float-recipe multiply-shift float-ceil float-naive auto modulo - - curand - -'
 WEARERS_list = 'aggregated exchange direct pairwise cas skiplist malloc sort - cub - -'
 WEARERS_spgemm = 'auto esc-basic esc block reuse graphblas cxsparse - - cusparse cusparse-reuse -'
 WEARERS = exists('WEARERS_' . CASE) ? value('WEARERS_' . CASE) : ''

@@ -14,9 +14,9 @@ void rng_survey(hx_points *points)
     for (uint32_t i = 0; i < SURVEY_POINTS; i++) {
         const uint64_t values = hx_points_size(points, 2, RNG_WORDS);
         const uint64_t n = hx_points_size(points, TWO_TO(gpu ? 26 : 16), TWO_TO(gpu ? 28 : 18));
-        hx_points_add(points,
-                      "range=0..%" PRIu64 " n=%" PRIu64 " threads=2^%d variant=rejection,curand",
-                      values - 1, n, gpu ? 20 : 10);
+        hx_points_add(
+            points, "range=0..%" PRIu64 " n=%" PRIu64 " threads=2^%d variant=rejection,auto,curand",
+            values - 1, n, gpu ? 20 : 10);
     }
 }
 
@@ -84,6 +84,12 @@ static void add_origins(hx_points *points)
         "range=2..7,-500..499,0..1023," WHOLE_RANGES);
     add(points, threads, 9, (rng_origin){.seed = RNG_SEED_OF_GREATEST_WORD},
         "range=1..16,1000..1005," WHOLE_RANGES);
+    // For `auto`: a word that is rejected twice, in the last range that takes single words, and the
+    // first that takes pairs; then, found by search, a pair that is rejected and one that nearly
+    // is.
+    add(points, threads, 9, (rng_origin){.seed = 3138}, "range=0..4278190079,0..4278190078");
+    add(points, threads, 9, (rng_origin){.seed = 11}, "range=1..2048793229");
+    add(points, threads, 9, (rng_origin){.seed = 9}, "range=1..1933663871");
     // The other generators and seedings, and an offset within a block, before the block's carry.
     add(points, threads, 9, (rng_origin){any[0], any[1] >> 13, TWO_TO(34) - 3},
         "generator=" RNG_GENERATORS " seeding=subsequence,offset,seed range=mixed hard=unsigned");

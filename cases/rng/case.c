@@ -15,26 +15,28 @@ static const hx_parameter parameters[] = {
      .choices = RNG_SEEDINGS},
     {"seed", "of the first thread; empty for the run's", "", .max = UINT64_MAX},
     {"subsequence", "of the first thread", "0", .max = UINT64_MAX},
-    {"offset", "of the first thread, in words", "0", .max = UINT64_MAX},
+    {"offset", "of the first thread, in words; for `auto`, in draws", "0", .max = UINT64_MAX},
     {0},
 };
 
 #define PUBLISHED_TABLE                                                                            \
-    "generator=xorwow range=2..7 n=1e7 threads=1000 seeding=offset seed=1234 variant=float-recipe"
+    "generator=xorwow range=2..7 n=1e7 threads=1000 seeding=offset seed=1234 "                     \
+    "variant=float-recipe "                                                                        \
+    "keep=generator,range,n,seeding,seed,subsequence,offset"
 
 static const char *const quick_sweeps[] = {
-    PUBLISHED_TABLE,
+    (PUBLISHED_TABLE),
     "range=2..7,mixed,1..16,1..10000,1..1000000",
-    "range=1..3000000000 variant=modulo,rejection",
-    "generator=xorwow,philox threads=2^8,2^11,2^14 variant=rejection",
+    "range=1..3000000000 variant=modulo,rejection,auto",
+    "generator=xorwow,philox threads=2^8,2^11,2^14 variant=rejection,auto",
     NULL,
 };
 
 static const char *const full_sweeps[] = {
-    PUBLISHED_TABLE,
+    (PUBLISHED_TABLE),
     "range=2..7,mixed,1..16,1000..1005,1..10000,1..1000000,1..33554432,1..3000000000",
-    "range=2..7,mixed,1..3000000000 n=2^28 threads=2^20 variant=rejection,curand",
-    ("generator=" RNG_GENERATORS " n=2^24 threads=2^14,2^16,2^18,2^20,2^22 variant=rejection"),
+    "range=2..7,mixed,1..3000000000 n=2^28 threads=2^20 variant=rejection,auto,curand",
+    ("generator=" RNG_GENERATORS " n=2^24 threads=2^14,2^16,2^18,2^20,2^22 variant=rejection,auto"),
     NULL,
 };
 
@@ -76,7 +78,7 @@ static const hx_series series[] = {
     {0},
 };
 
-// The first six are in the order of rng_mapping.
+// The first seven are in the order of rng_mapping.
 static const hx_variant variants[] = {
     {"float-recipe", "a float in (0, 1] times max - min + 0.999999, plus min, truncated", KERNELS,
      HX_ON_DEVICE, rng_run_mapping, &(const rng_mapping){RNG_FLOAT_RECIPE}},
@@ -91,6 +93,8 @@ static const hx_variant variants[] = {
     {"rejection", "multiply-shift that discards the surplus words: exactly uniform",
      "library/rng/kernels/rejection.cl", HX_ON_DEVICE, rng_run_mapping,
      &(const rng_mapping){RNG_REJECTION}},
+    {"auto", "rejection that redraws from counters of its own, on 64 bits in large ranges",
+     "library/rng/kernels/auto.cl", HX_ON_DEVICE, rng_run_mapping, &(const rng_mapping){RNG_AUTO}},
     {"curand", "raw words from curandGenerate, in no range", "cases/rng/baselines/generate.c",
      HX_ON_CUDA, rng_run_curand, NULL},
     {0},

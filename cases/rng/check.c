@@ -1,6 +1,8 @@
 // Draws every value again on the host. Nothing is stored, since there may be gigabytes of them.
 #include "check.h"
 
+#include "twin.h"
+
 #include <inttypes.h>
 
 // Threads that advance together, so that the output is read in long pieces.
@@ -14,27 +16,35 @@ typedef struct difference {
 } difference;
 
 typedef struct drawer {
-    rng_stream stream;
+    union {
+        rng_stream stream;
+        rng_twin twin; // for `auto`
+    };
     rng_range range;
 } drawer;
 
-static void open_tile(const rng_input *input, const uint32_t first, const uint32_t count,
-                      drawer *tile)
+static void open_tile(const rng_input *input, const rng_mapping mapping, const uint32_t first,
+                      const uint32_t count, drawer *tile)
 {
     for (uint32_t i = 0; i < count; i++) {
-        if (i > 0 && input->team.seeding == RNG_BY_SUBSEQUENCE) {
+        const rng_origin origin = rng_thread_origin(input->origin, input->team, first + i);
+        tile[i].range = rng_thread_range(input, first + i);
+        if (mapping == RNG_AUTO) {
+            tile[i].twin = rng_twin_open(origin, tile[i].range);
+        } else if (i > 0 && input->team.seeding == RNG_BY_SUBSEQUENCE) {
             tile[i].stream = tile[i - 1].stream;
             rng_stream_next_subsequence(&input->engine, &tile[i].stream);
         } else {
-            const rng_origin origin = rng_thread_origin(input->origin, input->team, first + i);
             tile[i].stream = rng_stream_open(&input->engine, origin);
         }
-        tile[i].range = rng_thread_range(input, first + i);
     }
 }
 
 static int64_t draw_one(drawer *from, const rng_mapping mapping)
 {
+    if (mapping == RNG_AUTO) {
+        return rng_twin_next(&from->twin);
+    }
     uint32_t word = rng_stream_next(&from->stream);
     while (rng_rejects(mapping, from->range, word)) {
         word = rng_stream_next(&from->stream);
@@ -48,7 +58,7 @@ static difference check_tile(const rng_input *input, const rng_mapping mapping,
     const rng_layout layout = input->layout;
     const uint32_t count = layout.threads - first < TILE ? layout.threads - first : TILE;
     drawer tile[TILE];
-    open_tile(input, first, count, tile);
+    open_tile(input, mapping, first, count, tile);
 
     difference found = {.index = UINT64_MAX};
     for (uint64_t draw = 0; rng_layout_index(&layout, first, draw) < layout.n; draw++) {

@@ -113,7 +113,8 @@ static void share_out(const rng_mapping mapping, rng_exact *exact)
 {
     const uint64_t size = rng_range_size(exact->range);
     const uint64_t share = RNG_WORDS / size;
-    const uint64_t favoured = mapping == RNG_REJECTION ? 0 : RNG_WORDS % size;
+    const uint64_t favoured =
+        mapping == RNG_REJECTION || mapping == RNG_AUTO ? 0 : RNG_WORDS % size;
     exact->losses[RNG_REJECTED] = RNG_WORDS % size - favoured;
     rng_tally_add(&exact->tally, share, size - favoured);
     rng_tally_add(&exact->tally, share + 1, favoured);
@@ -192,9 +193,10 @@ void rng_exact_expect(const rng_exact *expected, const rng_exact *actual)
 
 double rng_exact_bias(const rng_exact *exact)
 {
-    const double accepted = (double)(RNG_WORDS - exact->losses[RNG_REJECTED]);
-    const double size = (double)rng_range_size(exact->range);
-    return fmax((double)exact->tally.largest * size - accepted,
-                accepted - (double)exact->tally.smallest * size) /
-           accepted;
+    __extension__ typedef __int128 wide;
+    const wide accepted = ((wide)1 << (exact->pairs ? 64 : 32)) - exact->losses[RNG_REJECTED];
+    const wide size = rng_range_size(exact->range);
+    return fmax((double)(exact->tally.largest * size - accepted),
+                (double)(accepted - exact->tally.smallest * size)) /
+           (double)accepted;
 }

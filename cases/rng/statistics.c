@@ -9,6 +9,7 @@
 // A fair bin's count is within this many standard deviations of its mean 95 times in 100.
 #define BAND_DEVIATIONS 1.959963984540054
 #define LAST_WORDS 512U
+#define LAST_VALUES 512U
 
 static hx_cell whole(const uint64_t number)
 {
@@ -100,6 +101,20 @@ static void report_exact(hx_trial *trial, const rng_exact *exact, const uint32_t
     }
 }
 
+// A GPU must confirm the host's answer value by value, and a CPU device for the last values.
+static rng_exact find_exact_pairs(hx_trial *trial, const rng_range range)
+{
+    hx_device *device = hx_trial_device(trial);
+    const bool gpu = hx_device_describe(device)->gpu;
+    const uint32_t first = gpu ? 0 : range.span - (LAST_VALUES - 1);
+    const rng_exact expected = rng_exact_derive_pairs(range, first);
+    const rng_exact counted = rng_exact_count_pairs(device, range, first);
+    rng_exact_expect(&expected, &counted);
+    hx_trial_metric_text(trial, "exact_by", gpu ? "device" : "host");
+    hx_trial_note(trial, "a draw takes two words, so the exact counts are of 2^64 pairs");
+    return rng_exact_derive_pairs(range, 0);
+}
+
 // A GPU must confirm the host's answer word by word. That would take a CPU device seconds, so it
 // confirms only the last words, which samples miss and where mappings leave the range.
 static rng_exact find_exact(hx_trial *trial, const rng_mapping mapping, const rng_range range)
@@ -129,7 +144,9 @@ void rng_report_statistics(hx_trial *trial, const rng_input *input, const rng_ma
     }
     rng_exact exact[RNG_MAX_RANGES] = {0};
     for (uint32_t i = 0; i < input->range_count; i++) {
-        exact[i] = find_exact(trial, mapping, input->ranges[i]);
+        const rng_range range = input->ranges[i];
+        exact[i] = rng_takes_pairs(mapping, range) ? find_exact_pairs(trial, range)
+                                                   : find_exact(trial, mapping, range);
         write_series(trial, &sample.histograms[i], &exact[i]);
     }
     report_sample(trial, &sample, input->range_count);

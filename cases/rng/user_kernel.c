@@ -40,13 +40,13 @@ static void run(hx_trial *trial, const void *prepared)
     hx_user *user = hx_user_load(
         trial,
         "SIGNED_BOUNDS=%d MAP_FLOAT_RECIPE=%d MAP_FLOAT_NAIVE=%d MAP_FLOAT_CEIL=%d MAP_MODULO=%d "
-        "MAP_MULTIPLY_SHIFT=%d MAP_REJECTION=%d",
+        "MAP_MULTIPLY_SHIFT=%d MAP_REJECTION=%d MAP_AUTO=%d",
         input->ranges[0].min < 0, RNG_FLOAT_RECIPE, RNG_FLOAT_NAIVE, RNG_FLOAT_CEIL, RNG_MODULO,
-        RNG_MULTIPLY_SHIFT, RNG_REJECTION);
+        RNG_MULTIPLY_SHIFT, RNG_REJECTION, RNG_AUTO);
     job work = {rng_job_new(trial, input, RNG_REJECTION), user};
     const arguments given = arguments_of(&work.base);
     const uint64_t mapping = hx_user_setting(user, "rng", given.each, ARGUMENTS, RNG_REJECTION);
-    if (mapping > RNG_REJECTION) {
+    if (mapping > RNG_AUTO) {
         hx_reject("%s: MAPPING is none of the MAP_ macros", hx_trial_variant(trial)->source);
     }
     work.base.mapping = (rng_mapping)mapping;

@@ -66,11 +66,11 @@ static job job_new(hx_trial *trial, const rng_input *input, const rng_mapping ma
 }
 
 // Large groups write longer pieces, which GPU memory takes faster, but few would leave cores idle.
-static hx_shape shape_for(const job *work, const uint32_t threads)
+static hx_shape shape_for(const job *work, const hx_kernel *kernel, const uint32_t threads)
 {
     const hx_device_info *info = work->info;
     uint32_t size = info->gpu ? LARGEST_GROUP : SMALLEST_GROUP;
-    while (size > info->max_group_size ||
+    while (size > hx_kernel_max_group_size(kernel) ||
            (size > SMALLEST_GROUP && threads / size < info->compute_units * 3 / 4)) {
         size /= 2;
     }
@@ -89,12 +89,13 @@ static void set_up(void *state)
     const rng_team team = work->base.input.team;
     uint32_t known_log2 = work->info->gpu ? GPU_OPENED_LOG2 : CPU_OPENED_LOG2;
     uint32_t known = work->spread ? at_most(team.threads, known_log2) : team.threads;
-    HX_LAUNCH(work->set_up, shape_for(work, known), hx_arg_buffer(work->states), hx_arg_u32(known),
-              hx_arg_u64(origin.seed), hx_arg_u64(origin.subsequence), hx_arg_u64(origin.offset),
-              hx_arg_value(&team, sizeof team), hx_arg_buffer(work->jumps));
+    HX_LAUNCH(work->set_up, shape_for(work, work->set_up, known), hx_arg_buffer(work->states),
+              hx_arg_u32(known), hx_arg_u64(origin.seed), hx_arg_u64(origin.subsequence),
+              hx_arg_u64(origin.offset), hx_arg_value(&team, sizeof team),
+              hx_arg_buffer(work->jumps));
     for (; known < team.threads; known_log2 += SPREAD_LOG2) {
         const uint32_t next = at_most(team.threads, known_log2 + SPREAD_LOG2);
-        HX_LAUNCH(work->spread, shape_for(work, known), hx_arg_buffer(work->states),
+        HX_LAUNCH(work->spread, shape_for(work, work->spread, known), hx_arg_buffer(work->states),
                   hx_arg_u32(next), hx_arg_u32(known_log2), hx_arg_buffer(work->jumps));
         known = next;
     }
@@ -104,12 +105,12 @@ static void draw(void *state)
 {
     const job *work = state;
     const rng_input *input = &work->base.input;
-    HX_LAUNCH(work->draw, shape_for(work, input->team.threads), hx_arg_buffer(work->base.out),
-              hx_arg_buffer(work->base.bounds), hx_arg_u32(input->range_count > 1),
-              hx_arg_u32(input->ranges[0].min < 0), hx_arg_buffer(work->states),
-              hx_arg_u64(input->origin.seed), hx_arg_u64(input->origin.subsequence),
-              hx_arg_u64(input->origin.offset), hx_arg_value(&input->team, sizeof input->team),
-              hx_arg_u32(work->base.mapping));
+    HX_LAUNCH(work->draw, shape_for(work, work->draw, input->team.threads),
+              hx_arg_buffer(work->base.out), hx_arg_buffer(work->base.bounds),
+              hx_arg_u32(input->range_count > 1), hx_arg_u32(input->ranges[0].min < 0),
+              hx_arg_buffer(work->states), hx_arg_u64(input->origin.seed),
+              hx_arg_u64(input->origin.subsequence), hx_arg_u64(input->origin.offset),
+              hx_arg_value(&input->team, sizeof input->team), hx_arg_u32(work->base.mapping));
 }
 
 static void set_up_and_draw(void *state)
@@ -158,19 +159,30 @@ static void draw_by_library(void *state)
     const hk_streams streams = {first.seed, first.subsequence, first.offset, input->team.threads};
     const hk_bounds bounds = {input->ranges[0].min, rng_range_max(input->ranges[0]),
                               hx_memory(input->range_count > 1 ? work->base.bounds : NULL)};
-    HX_CALL(work->device, hk_random_integers, HK_RANDOM_REJECTION, streams, bounds, input->layout.n,
+    const hk_random_method method =
+        work->base.mapping == RNG_AUTO ? HK_RANDOM_AUTO : HK_RANDOM_REJECTION;
+    HX_CALL(work->device, hk_random_integers, method, streams, bounds, input->layout.n,
             hx_memory(work->base.out));
 }
 
 static bool library_serves(const rng_input *input, const rng_mapping mapping)
 {
-    return mapping == RNG_REJECTION && input->generator->family == RNG_PHILOX &&
-           !input->generator->curand_state && input->team.seeding == RNG_BY_SUBSEQUENCE;
+    return (mapping == RNG_REJECTION || mapping == RNG_AUTO) &&
+           input->generator->family == RNG_PHILOX && !input->generator->curand_state &&
+           input->team.seeding == RNG_BY_SUBSEQUENCE;
 }
 
 void rng_run_mapping(hx_trial *trial, const void *prepared)
 {
-    const rng_mapping mapping = *(const rng_mapping *)hx_trial_variant(trial)->config;
+    rng_mapping mapping = *(const rng_mapping *)hx_trial_variant(trial)->config;
+    if (mapping == RNG_AUTO && !library_serves(prepared, mapping)) {
+        if (hx_point_hard(hx_trial_point(trial))) {
+            hx_skip("here it is rejection, which meets this input itself");
+        }
+        hx_trial_note(trial, "drawn by rejection: its own method needs generator=philox and "
+                             "seeding=subsequence");
+        mapping = RNG_REJECTION;
+    }
     if (mapping == RNG_FLOAT_RECIPE && !hx_device_describe(hx_trial_device(trial))->fp64) {
         hx_skip("the recipe multiplies in double, which this device lacks");
     }

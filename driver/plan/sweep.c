@@ -236,11 +236,35 @@ static strings named_beside(const expansion *job, const hx_parameter *parameter,
     return generated;
 }
 
+static bool agrees_with_one(const expansion *job, const hx_point *point, const point_list *others,
+                            const strings *names)
+{
+    bool agrees = false;
+    for (size_t k = 0; k < others->count && !agrees; k++) {
+        agrees = true;
+        for (size_t i = 0; i < job->parameters.count; i++) {
+            agrees &= !strings_contain(names, job->parameters.items[i]) ||
+                      strcmp(point->values.items[i], others->items[k].values.items[i]) == 0;
+        }
+    }
+    return agrees;
+}
+
+// It leaves out the points where --set changed a parameter that the sweep names after `keep=`.
 static void add_sweep(expansion *job, const char *sweep)
 {
+    const strings words = strings_split(job->arena, sweep, ' ');
+    const strings kept = strings_contain(&job->parameters, "keep")
+                             ? (strings){0}
+                             : assigned_values(job->arena, &words, "keep");
+    expansion unset = *job;
+    unset.asked = &(request){0};
+    const point_list own = kept.count ? combine(&unset, sweep) : (point_list){0};
     const point_list points = combine(job, sweep);
     for (size_t k = 0; k < points.count; k++) {
-        add_point(job, &points.items[k]);
+        if (kept.count == 0 || agrees_with_one(job, &points.items[k], &own, &kept)) {
+            add_point(job, &points.items[k]);
+        }
     }
 }
 

@@ -18,11 +18,19 @@ typedef struct random_call {
     hk_memory integers;
 } random_call;
 
-static void *set_up(hx_arena *arena, hx_device *device, const uint64_t unused)
+static const struct {
+    const char *path;
+    const char *kernel;
+} methods[] = {
+    [HK_RANDOM_REJECTION] = {"library/rng/kernels/rejection.cl", "rng_rejection"},
+    [HK_RANDOM_AUTO] = {"library/rng/kernels/auto.cl", "rng_auto"},
+};
+
+static void *set_up(hx_arena *arena, hx_device *device, const uint64_t method)
 {
-    (void)arena, (void)unused;
-    return hx_program_kernel(hx_program_load(device, "library/rng/kernels/rejection.cl", ""),
-                             "rng_rejection");
+    (void)arena;
+    return hx_program_kernel(hx_program_load(device, methods[method].path, ""),
+                             methods[method].kernel);
 }
 
 // Large groups write longer pieces, which GPU memory takes faster, but few would leave cores idle.
@@ -65,7 +73,7 @@ static uint32_t drawing_streams(const hk_streams *streams, const uint32_t count)
 static void draw(hx_device *device, const void *arguments)
 {
     const random_call *call = arguments;
-    if (call->method != HK_RANDOM_REJECTION) {
+    if ((size_t)call->method >= HX_COUNT(methods)) {
         hx_reject("%d is no hk_random_method", (int)call->method);
     }
     check_bounds(call);
@@ -79,7 +87,7 @@ static void draw(hx_device *device, const void *arguments)
     const hx_buffer *bounds =
         each.base ? call_input(device, "bounds.each", each, threads, sizeof common) : NULL;
     const hx_buffer *out = call_output(device, "integers", call->integers, count, sizeof count);
-    hx_kernel *kernel = call_state(device, set_up, 0);
+    hx_kernel *kernel = call_state(device, set_up, call->method);
     HX_LAUNCH(kernel, shape_for(hx_device_describe(device), kernel, threads), hx_arg_buffer(out),
               hx_arg_buffer(bounds), hx_arg_u32(bounds != NULL),
               hx_arg_value(common, sizeof common), hx_arg_u64(call->streams.seed),

@@ -29,6 +29,15 @@ static void the_host_gives_the_known_answers(void **state)
         }
         assert_answer(each, draws);
     }
+    for (size_t i = 0; i < HX_COUNT(uniform_answers); i++) {
+        const answer *each = &uniform_answers[i];
+        const hk_range range = hk_range_of((uint32_t)each->bounds[0], (uint32_t)each->bounds[1]);
+        uint32_t draws[ANSWER_DRAWS];
+        for (size_t k = 0; k < ANSWER_DRAWS; k++) {
+            draws[k] = hk_uniform_at(each->origin[0], each->origin[1], each->origin[2] + k, range);
+        }
+        assert_answer(each, draws);
+    }
 }
 
 static void a_callers_kernel_gives_the_known_answers(void **state)
@@ -65,16 +74,24 @@ static void a_callers_kernel_gives_the_known_answers(void **state)
     clReleaseProgram(program);
 }
 
+static void assert_call_gives(const hk_random_method method, const answer *wanted)
+{
+    const hk_memory out = fixture_array(NULL, ANSWER_DRAWS * sizeof(uint32_t), 0);
+    assert_hk_ok(hk_random_integers(
+        fixture_handle(), method,
+        (hk_streams){wanted->origin[0], wanted->origin[1], wanted->origin[2], 0},
+        (hk_bounds){.min = wanted->bounds[0], .max = wanted->bounds[1]}, ANSWER_DRAWS, out));
+    assert_answer(wanted, fixture_read(out, ANSWER_DRAWS * sizeof(uint32_t)));
+}
+
 static void the_call_gives_the_known_answers(void **state)
 {
     (void)state;
-    for (const answer *each = answers; each < answers + HX_COUNT(answers); each++) {
-        const hk_memory out = fixture_array(NULL, ANSWER_DRAWS * sizeof(uint32_t), 0);
-        assert_hk_ok(hk_random_integers(
-            fixture_handle(), HK_RANDOM_REJECTION,
-            (hk_streams){each->origin[0], each->origin[1], each->origin[2], 0},
-            (hk_bounds){.min = each->bounds[0], .max = each->bounds[1]}, ANSWER_DRAWS, out));
-        assert_answer(each, fixture_read(out, ANSWER_DRAWS * sizeof(uint32_t)));
+    for (size_t i = 0; i < HX_COUNT(answers); i++) {
+        assert_call_gives(HK_RANDOM_REJECTION, &answers[i]);
+    }
+    for (size_t i = 0; i < HX_COUNT(uniform_answers); i++) {
+        assert_call_gives(HK_RANDOM_AUTO, &uniform_answers[i]);
     }
 }
 
@@ -84,6 +101,7 @@ typedef struct job {
     const uint32_t *pairs; // NULL for one range
     hk_bounds bounds;
     hk_memory out;
+    hk_random_method method;
 } job;
 
 // Any pair is a range, so random ones are signed, unsigned, or neither.
@@ -94,7 +112,8 @@ static job new_job(const size_t streams, const size_t drawing, const bool differ
                 drawing,
                 NULL,
                 {.min = -5, .max = INT32_MAX},
-                fixture_array(NULL, COUNT * sizeof(uint32_t), offset)};
+                fixture_array(NULL, COUNT * sizeof(uint32_t), offset),
+                HK_RANDOM_REJECTION};
     if (differ) {
         uint32_t *pairs = hx_alloc(fixture_arena(), 2 * streams, sizeof *pairs);
         for (size_t i = 0; i < 2 * streams; i++) {
@@ -111,8 +130,7 @@ static hk_status draw(hk_handle *handle, void *state)
     const job *self = state;
     clEnqueueFillBuffer(fixture_queue(), self->out.base, &(uint32_t){0}, sizeof(uint32_t),
                         self->out.offset, COUNT * sizeof(uint32_t), 0, NULL, NULL);
-    return hk_random_integers(handle, HK_RANDOM_REJECTION, self->streams, self->bounds, COUNT,
-                              self->out);
+    return hk_random_integers(handle, self->method, self->streams, self->bounds, COUNT, self->out);
 }
 
 static void check(hk_handle *handle, void *state)
@@ -130,7 +148,11 @@ static void check(hk_handle *handle, void *state)
         for (size_t k = 0; k * streams + t < COUNT; k++, seen++) {
             const size_t at = k / 4 < COUNT / (4 * streams) ? 4 * streams * (k / 4) + 4 * t + k % 4
                                                             : k * streams + t;
-            assert_int_equal(out[at], hk_random_between(&random, min, max));
+            const hk_streams first = self->streams;
+            assert_int_equal(out[at], self->method == HK_RANDOM_AUTO
+                                          ? hk_uniform_at(first.seed, first.subsequence + t,
+                                                          first.offset + k, hk_range_of(min, max))
+                                          : hk_random_between(&random, min, max));
         }
     }
     assert_int_equal(seen, COUNT);
@@ -145,9 +167,11 @@ static void the_draws_lie_where_the_header_says(void **state)
         new_job(301, 301, true, FIXTURE_UNALIGNED),
         new_job(COUNT + 9, COUNT, true, FIXTURE_ALIGNED),
     };
-    for (size_t i = 0; i < HX_COUNT(jobs); i++) {
-        assert_hk_ok(draw(fixture_handle(), &jobs[i]));
-        check(NULL, &jobs[i]);
+    for (size_t i = 0; i < 2 * HX_COUNT(jobs); i++) {
+        job *work = &jobs[i / 2];
+        work->method = i % 2 ? HK_RANDOM_AUTO : HK_RANDOM_REJECTION;
+        assert_hk_ok(draw(fixture_handle(), work));
+        check(NULL, work);
     }
 }
 
@@ -168,9 +192,9 @@ static void empty_and_wrong_calls(void **state)
     assert_hk(
         hk_random_integers(fixture_handle(), HK_RANDOM_REJECTION, (hk_streams){0}, die, 1, none),
         HK_INVALID, "`integers` is NULL");
-    assert_hk(hk_random_integers(fixture_handle(), HK_RANDOM_REJECTION + 1, (hk_streams){0}, die, 0,
-                                 none),
-              HK_INVALID, "no hk_random_method");
+    assert_hk(
+        hk_random_integers(fixture_handle(), HK_RANDOM_AUTO + 1, (hk_streams){0}, die, 0, none),
+        HK_INVALID, "no hk_random_method");
     assert_hk(draw_in((hk_bounds){.min = 6, .max = 1}, 0, 1), HK_INVALID, "above the maximum");
     assert_hk(draw_in((hk_bounds){.min = -1, .max = 1LL << 31}, 0, 1), HK_INVALID, "int32");
     assert_hk(draw_in((hk_bounds){.max = 1LL << 32}, 0, 1), HK_INVALID, "int32");

@@ -160,6 +160,28 @@ static void the_last_words_on_a_device_agree_with_the_host(void **state)
     }
 }
 
+// 2^64 is 6148914691 times 3 * 10^9, and 709551616.
+static void every_value_gets_the_same_share_of_the_pairs(void **state)
+{
+    (void)state;
+    rng_exact exact = rng_exact_derive_pairs(between(1, 3000000000), 0);
+    assert_int_equal(exact.tally.smallest, 6148914691);
+    assert_int_equal(exact.tally.smallest_values, 3000000000);
+    assert_int_equal(exact.losses[RNG_REJECTED], 709551616);
+    assert_true(rng_exact_bias(&exact) == 0);
+    exact.tally.largest++;
+    assert_true(fabs(rng_exact_bias(&exact) * 6148914691 - 1) < 1e-12);
+
+    const rng_range ranges[] = {between(1, 3000000000), between(INT32_MIN, 5),
+                                between(7, 33400006)};
+    for (size_t i = 0; i < HX_COUNT(ranges); i++) {
+        const uint32_t first = ranges[i].span - 100000;
+        assert_true(rng_takes_pairs(RNG_AUTO, ranges[i]));
+        assert_same(rng_exact_derive_pairs(ranges[i], first),
+                    rng_exact_count_pairs(test_device(), ranges[i], first));
+    }
+}
+
 // Where a range is large enough, the last words hold whole runs, which bisection must have found.
 static void bisection_finds_the_runs_of_the_last_words(void **state)
 {
@@ -184,6 +206,7 @@ int main(void)
         cmocka_unit_test(rejection_has_no_bias_in_any_range),
         cmocka_unit_test(every_word_is_accounted_for),
         cmocka_unit_test(a_wrong_count_is_noticed),
+        cmocka_unit_test(every_value_gets_the_same_share_of_the_pairs),
         cmocka_unit_test(bisection_finds_the_runs_of_the_last_words),
         cmocka_unit_test(the_last_words_on_a_device_agree_with_the_host),
         cmocka_unit_test(all_words_on_a_device_agree_with_the_host),

@@ -5,8 +5,9 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
-#define MAPPINGS 6U
+#define MAPPINGS 7U
 // One point in place of the preset's sweeps.
 #define POINT "rng --set seed=5 --set generator=%s --set seeding=%s --set range=%s "
 
@@ -55,7 +56,7 @@ static void assert_published(const test_run *run)
 static void the_preset_reproduces_the_published_table(void **state)
 {
     (void)state;
-    const test_run run = test_cases("rng --seed 42 --variant float-recipe");
+    const test_run run = test_cases("rng --seed 42 --variant float-recipe --set range=2..7,1..3");
     assert_published(&run);
 }
 
@@ -68,13 +69,24 @@ static void one_thread_reproduces_it_too(void **state)
     assert_published(&run);
 }
 
+static void another_range_leaves_the_published_table_out(void **state)
+{
+    (void)state;
+    const test_run run =
+        test_cases("rng --variant float-recipe --set range=1..100 --set threads=64");
+    assert_status(&run, 0);
+    const hx_table *rows = test_table(&run, "rng.csv");
+    assert_int_equal(hx_table_rows(hx_table_where(rows, "n", "65536")), hx_table_rows(rows));
+    assert_int_equal(hx_table_rows(hx_table_where(rows, "generator", "philox")), 1);
+}
+
 static void only_mappings_that_leave_the_range_are_inexact(void **state)
 {
     (void)state;
     const test_run run = run_point("philox", "subsequence", "1000..1005",
                                    "--variant '*' --set n=2^20 --set threads=1000");
     assert_int_equal(count_status(&run, "inexact"), 2);
-    assert_int_equal(count_status(&run, "ok"), 4);
+    assert_int_equal(count_status(&run, "ok"), MAPPINGS - 2);
     assert_true(metric(&run, "float-recipe", "words_out_of_range") == 21375);
     assert_true(metric(&run, "float-recipe", "out_of_range") > 0);
     assert_true(metric(&run, "rejection", "max_error") == 0);
@@ -104,9 +116,9 @@ static void the_budget_bounds_the_bias(void **state)
 static void the_survey_draws_ranges_of_every_size(void **state)
 {
     (void)state;
-    const test_run run = test_cases("rng --preset survey");
+    const test_run run = test_cases("rng --preset survey --variant auto");
     assert_status(&run, 0);
-    const hx_table *rows = rows_of(&run, "rng.csv", "rejection");
+    const hx_table *rows = rows_of(&run, "rng.csv", "auto");
     assert_int_equal(hx_table_rows(hx_table_where(rows, "total_error", "0")), 16);
     size_t wide = 0;
     for (size_t row = 0; row < 16; row++) {
@@ -118,12 +130,17 @@ static void the_survey_draws_ranges_of_every_size(void **state)
 static void samples_catch_a_biased_mapping_and_pass_a_sound_one(void **state)
 {
     (void)state;
-    const test_run run =
-        run_point("philox", "subsequence", "1..3000000000",
-                  "--variant modulo --variant rejection --set n=100000 --set threads=300");
+    const test_run run = run_point(
+        "philox", "subsequence", "1..3000000000",
+        "--variant modulo --variant rejection --variant auto --set n=100000 --set threads=300");
     assert_true(metric(&run, "modulo", "p_value") < 1e-100);
     assert_true(metric(&run, "rejection", "p_value") > 1e-3);
-    assert_int_equal(count_status(&run, "ok"), 2);
+    assert_true(metric(&run, "auto", "p_value") > 1e-3);
+    assert_true(metric(&run, "auto", "correlation_p_value") > 1e-3);
+    assert_true(metric(&run, "auto", "total_error") == 0);
+    assert_string_equal(hx_table_text(rows_of(&run, "rng.ranges.csv", "auto"), 0, "smallest_count"),
+                        "6148914691");
+    assert_int_equal(count_status(&run, "ok"), 3);
     assert_contains(run.out, "rejects the sample: modulo in 1..3000000000.");
     const hx_table *ranges = rows_of(&run, "rng.ranges.csv", "modulo");
     assert_string_equal(hx_table_text(ranges, 0, "largest_values"), "1294967296");
@@ -178,13 +195,13 @@ static void mixed_has_a_test_for_each_range(void **state)
 static void extreme_ranges_work(void **state)
 {
     (void)state;
-    const test_run run = run_point("philox", "subsequence",
-                                   "7..7,-9..-4,-3..3,0..4294967295,-2147483648..2147483647",
-                                   "--variant '*' --set n=4001 --set threads=33");
-    assert_int_equal(count_status(&run, "ok") + count_status(&run, "inexact"), 5 * MAPPINGS);
+    const test_run run =
+        run_point("philox", "subsequence", "7..7,-9..-4,-3..3,-2147483648..2147483647",
+                  "--variant '*' --set n=4001 --set threads=33");
+    assert_int_equal(count_status(&run, "ok") + count_status(&run, "inexact"), 4 * MAPPINGS);
     const hx_table *fair = rows_of(&run, "rng.csv", "rejection");
-    assert_int_equal(hx_table_rows(hx_table_where(fair, "max_error", "0")), 5);
-    assert_int_equal(hx_table_rows(hx_table_where(fair, "out_of_range", "0")), 5);
+    assert_int_equal(hx_table_rows(hx_table_where(fair, "max_error", "0")), 4);
+    assert_int_equal(hx_table_rows(hx_table_where(fair, "out_of_range", "0")), 4);
     const hx_table *bins = rows_of(&run, "rng.bins.csv", "rejection");
     assert_string_equal(hx_table_text(hx_table_where(bins, "range", "7..7"), 0, "count"), "4001");
     assert_string_equal(hx_table_text(hx_table_where(bins, "range", "-9..-4"), 0, "value"), "-9");
@@ -265,20 +282,37 @@ static void a_wrong_exact_count_is_noticed(void **state)
                     "below the minimum: expected 0, actual 128");
 }
 
+// No sample of this range would meet a pair that is rejected, but the battery has one.
+static void the_battery_notices_pairs_that_are_never_rejected(void **state)
+{
+    (void)state;
+    const test_run run =
+        test_mutated("library/include/harness/rng.h", "if (doubtful)", "if (doubtful > 1)",
+                     POINT "--preset full --variant auto --set n=100 --set threads=3", "philox",
+                     "subsequence", "1..3000000000");
+    assert_status(&run, 1);
+    assert_contains(hx_table_text(rows_of(&run, "rng.csv", "auto"), 0, "detail"),
+                    "range=1..2048793229");
+}
+
 static void kernels_are_clean_under_oclgrind(void **state)
 {
     (void)state;
-    const test_run all =
-        test_oclgrind(POINT "--variant '*' --set n=83 --set threads=9 --set offset=3",
-                      "xorwow,philox", "subsequence", "1..16");
-    assert_status(&all, 0);
-    assert_string_equal(all.err, "");
-    assert_int_equal(count_status(&all, "ok") + count_status(&all, "inexact"), 2 * MAPPINGS);
-
-    const test_run rejecting = test_oclgrind(POINT "--variant rejection --set n=83 --set threads=9",
-                                             "philox", "seed", "mixed,1..3000000000");
-    assert_status(&rejecting, 0);
-    assert_string_equal(rejecting.err, "");
+    static const struct {
+        const char *generator, *range, *more;
+        size_t rows;
+    } runs[] = {
+        {"philox", "1..16", "--variant '*' --set threads=9", MAPPINGS},
+        {"xorwow", "1..3000000000", "--variant rejection --set threads=9", 1},
+        {"philox", "mixed,1..3000000000", "--variant rejection --variant auto --set threads=2", 4},
+    };
+    for (size_t i = 0; i < HX_COUNT(runs); i++) {
+        const test_run run = test_oclgrind(POINT "--set n=83 --set offset=3 %s", runs[i].generator,
+                                           "subsequence", runs[i].range, runs[i].more);
+        assert_status(&run, 0);
+        assert_string_equal(run.err, "");
+        assert_int_equal(count_status(&run, "ok") + count_status(&run, "inexact"), runs[i].rows);
+    }
 }
 
 // With none of our prelude before it.
@@ -292,7 +326,8 @@ static void the_header_compiles_under_nvrtc(void **state)
         test_arena(),
         "%s__global__ void roll(unsigned *out, unsigned long long seed, unsigned sides) {\n"
         "    hk_random random = hk_random_open(seed, threadIdx.x, sides);\n"
-        "    out[threadIdx.x] = hk_random_between(&random, 1, sides);\n}\n",
+        "    out[threadIdx.x] = hk_random_between(&random, 1, sides) +\n"
+        "                       hk_uniform_at(seed, 0, threadIdx.x, hk_range_of(1, sides));\n}\n",
         hk_header_text("harness/rng.h"));
     const test_run run = test_shell("\"$BUILD/nvrtc-check\" 75 '%s'", test_file("roll.cu", source));
     assert_status(&run, 0);
@@ -300,9 +335,12 @@ static void the_header_compiles_under_nvrtc(void **state)
 
 int main(void)
 {
+    // The copy that measures a device shrinks with its memory, and takes Oclgrind seconds.
+    setenv("OCLGRIND_GLOBAL_MEM_SIZE", "4194304", 1);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_preset_reproduces_the_published_table),
         cmocka_unit_test(one_thread_reproduces_it_too),
+        cmocka_unit_test(another_range_leaves_the_published_table_out),
         cmocka_unit_test(only_mappings_that_leave_the_range_are_inexact),
         cmocka_unit_test(the_budget_bounds_the_bias),
         cmocka_unit_test(the_survey_draws_ranges_of_every_size),
@@ -315,6 +353,7 @@ int main(void)
         cmocka_unit_test(bad_values_exit_2_with_the_cause),
         cmocka_unit_test(planted_faults_are_noticed),
         cmocka_unit_test(a_wrong_exact_count_is_noticed),
+        cmocka_unit_test(the_battery_notices_pairs_that_are_never_rejected),
         cmocka_unit_test(kernels_are_clean_under_oclgrind),
         cmocka_unit_test(the_header_compiles_under_nvrtc),
     };

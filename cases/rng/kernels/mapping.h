@@ -11,6 +11,7 @@ typedef enum rng_mapping {
     RNG_MODULO,
     RNG_MULTIPLY_SHIFT,
     RNG_REJECTION,
+    RNG_AUTO, // to one word it does what rejection does; some ranges take pairs of words
 } rng_mapping;
 
 typedef struct rng_range {
@@ -42,10 +43,22 @@ static inline rng_u64 rng_scale(const rng_range range, const rng_u32 word)
     return hk_multiply_wide(word, range.span) + word;
 }
 
-// Whether the mapping discards the word, for the next one to be drawn in its place.
+static inline hk_range rng_library_range(const rng_range range)
+{
+    const hk_range same = {(rng_u32)range.min, range.span, range.threshold};
+    return same;
+}
+
+static inline bool rng_takes_pairs(const rng_mapping mapping, const rng_range range)
+{
+    return mapping == RNG_AUTO && hk_range_takes_pairs(rng_library_range(range));
+}
+
+// Whether the mapping discards the word, for another to be drawn in its place.
 static inline bool rng_rejects(const rng_mapping mapping, const rng_range range, const rng_u32 word)
 {
-    return mapping == RNG_REJECTION && (rng_u32)rng_scale(range, word) < range.threshold;
+    return (mapping == RNG_REJECTION || mapping == RNG_AUTO) &&
+           (rng_u32)rng_scale(range, word) < range.threshold;
 }
 
 // The float mappings never decrease as the word grows, and can give a value outside the range.

@@ -98,6 +98,7 @@ typedef struct hx_case {
     // A sweep such as "keys=zipf bins=16,2^20" is every combination of its values and the preset's
     // values of the other parameters. Without sweeps a preset is every combination of its values.
     // "variant=a,b" in a sweep runs only those at its points, unless the user gives --variant.
+    // "keep=n,bins" leaves a sweep out where --set gives one of those parameters another value.
     const char *const *quick_sweeps;
     const char *const *full_sweeps;
     const hx_metric *metrics;

@@ -191,7 +191,8 @@ HK_API hk_status hk_validate_keys(hk_handle *handle, hk_memory keys, size_t coun
 HK_API hk_status hk_list_clear(hk_handle *handle, hk_memory heads, size_t lists);
 // Links each node i into list keys[i], for up to 2^30 nodes and 2^28 lists: heads[l] is then list
 // l's first node, and next[i] the one after i. The order within a list may differ from run to run.
-// It assumes that each uint32 key is below `lists`, and that the heads are clear.
+// It assumes that each uint32 key is below `lists`, and that the heads are clear. Millions of nodes
+// in tens of thousands of lists take 6 bytes of scratch each.
 HK_API hk_status hk_list_build(hk_handle *handle, hk_memory keys, size_t count, hk_memory heads,
                                size_t lists, hk_memory next);
 // HK_INVALID, with the first list at fault, unless the heads are clear. It waits.
@@ -199,13 +200,17 @@ HK_API hk_status hk_validate_heads(hk_handle *handle, hk_memory heads, size_t li
 
 // ---- Random integers
 
-// Each gives the same integers on every device and in every release.
+// Each is exactly uniform, and gives the same integers on every device and in every release.
 typedef enum hk_random_method {
-    HK_RANDOM_REJECTION, // what hk_random_in of harness/rng.h draws: exactly uniform
+    // Stream t is what hk_random_in of harness/rng.h draws from
+    // hk_random_open(seed, subsequence + t, offset). It slows down in ranges of millions of values.
+    HK_RANDOM_REJECTION,
+    // Draw k of stream t is hk_uniform_at(seed, subsequence + t, offset + k). Fast in any range.
+    HK_RANDOM_AUTO,
 } hk_random_method;
 
-// Stream t is hk_random_open(seed, subsequence + t, offset). For fresh integers in the next call,
-// change the seed, or add the number of streams to the subsequence.
+// For fresh integers in the next call, change the seed, or add the number of streams to the
+// subsequence. With HK_RANDOM_AUTO, adding a stream's draws to the offset also does.
 typedef struct hk_streams {
     uint64_t seed;
     uint64_t subsequence;

@@ -5,7 +5,9 @@
 //     const int roll = (int)hk_random_between(&random, 1, 6);
 //
 // The words are those of Philox4x32-10 (Salmon, Moraes, Dror and Shaw), keyed and counted as in
-// cuRAND. They are mapped by Lemire's multiply-shift with rejection. Neither will change.
+// cuRAND. They are mapped by Lemire's multiply-shift with rejection. hk_random_in replaces a
+// rejected word by the stream's next. hk_uniform_next4 redraws from other counters, so threads stay
+// in step in any range, and any draw can be had without those before it. Neither will change.
 //
 // Under NVIDIA's OpenCL, define HK_PTX first for a faster multiplication.
 #ifndef HARNESS_RNG_H
@@ -94,12 +96,15 @@ HK_RNG_FUNCTION hk_range hk_range_of(const unsigned int first, const unsigned in
 // 1 if the word is surplus, and another must be drawn in its place.
 HK_RNG_FUNCTION int hk_range_rejects(const hk_range range, const unsigned int word)
 {
-    return (unsigned int)(hk_multiply_wide(word, range.span) + word) < range.surplus;
+    return (unsigned int)hk_multiply_wide(word, range.span + 1U) < range.surplus;
 }
 
+// The number of values wraps to 0 where it is 2^32, and then the word itself is the offset.
 HK_RNG_FUNCTION unsigned int hk_range_value(const hk_range range, const unsigned int word)
 {
-    return range.first + (unsigned int)((hk_multiply_wide(word, range.span) + word) >> 32);
+    const unsigned int whole = range.span == 0xffffffffU ? 0xffffffffU : 0U;
+    return range.first + (unsigned int)(hk_multiply_wide(word, range.span + 1U) >> 32) +
+           (word & whole);
 }
 
 // ---- A stream, one draw at a time
@@ -156,6 +161,117 @@ HK_RNG_FUNCTION unsigned int hk_random_between(hk_random *random, const unsigned
         return hk_random_in(random, hk_range_of(first, last));
     }
     return hk_range_value(at_worst, word);
+}
+
+// ---- Draws that each have their own counters
+
+// Where over one word in 256 is surplus, a draw takes a pair of words as one 64-bit number.
+HK_RNG_FUNCTION int hk_range_takes_pairs(const hk_range range)
+{
+    return range.surplus > 0x1000000U;
+}
+
+// The upper 64 of the 96 bits of the pair times the number of values, which must be below 2^32.
+HK_RNG_FUNCTION hk_u64 hk_range_scale_pair(const hk_range range, const unsigned int high,
+                                           const unsigned int low)
+{
+    return hk_multiply_wide(high, range.span + 1U) + (hk_multiply_wide(low, range.span + 1U) >> 32);
+}
+
+// The square of the words' surplus is that of the pairs, modulo the number of values.
+HK_RNG_FUNCTION int hk_range_rejects_pair(const hk_range range, const unsigned int high,
+                                          const unsigned int low)
+{
+    const unsigned int size = range.span + 1U;
+    return (unsigned int)hk_range_scale_pair(range, high, low) == 0 &&
+           low * size < (unsigned int)((hk_u64)range.surplus * range.surplus % size);
+}
+
+HK_RNG_FUNCTION unsigned int hk_range_pair_value(const hk_range range, const unsigned int high,
+                                                 const unsigned int low)
+{
+    return range.first + (unsigned int)(hk_range_scale_pair(range, high, low) >> 32);
+}
+
+// Layer 0 is the block itself. The others lie in the half of the counter that no offset reaches,
+// each under a key of its own.
+HK_RNG_FUNCTION void hk_philox_layer(hk_philox at, const unsigned int layer, unsigned int *words)
+{
+    if (layer > 0) {
+        at.seed += (layer - 1U) * (hk_u64)0xd1342543de82ef95UL;
+        at.block |= (hk_u64)1 << 63;
+    }
+    hk_philox_next4(&at, words);
+}
+
+// Attempt a takes its words from layer a, or its pairs from layers 2a and 2a + 1. Returns a bit for
+// each value that is rejected.
+HK_RNG_FUNCTION unsigned int hk_uniform_attempt(const hk_philox at, const hk_range range,
+                                                const unsigned int attempt, unsigned int *values)
+{
+    const int pairs = hk_range_takes_pairs(range);
+    unsigned int words[4];
+    hk_philox_layer(at, pairs ? 2 * attempt : attempt, words);
+    unsigned int rejected = 0;
+    int doubtful = 0; // so that the common path has one branch and no division
+    if (!pairs) {
+        HK_RNG_UNROLL
+        for (int i = 0; i < 4; i++) {
+            values[i] = hk_range_value(range, words[i]);
+            doubtful |= hk_range_rejects(range, words[i]);
+        }
+        if (!doubtful) {
+            return 0;
+        }
+        HK_RNG_UNROLL
+        for (int i = 0; i < 4; i++) {
+            rejected |= hk_range_rejects(range, words[i]) ? 1U << i : 0U;
+        }
+        return rejected;
+    }
+    unsigned int low[4];
+    hk_philox_layer(at, 2 * attempt + 1, low);
+    HK_RNG_UNROLL
+    for (int i = 0; i < 4; i++) {
+        values[i] = hk_range_pair_value(range, words[i], low[i]);
+        doubtful |= (unsigned int)hk_range_scale_pair(range, words[i], low[i]) == 0;
+    }
+    if (doubtful) {
+        HK_RNG_UNROLL
+        for (int i = 0; i < 4; i++) {
+            rejected |= hk_range_rejects_pair(range, words[i], low[i]) ? 1U << i : 0U;
+        }
+    }
+    return rejected;
+}
+
+// Writes draws 4b to 4b + 3 of a subsequence, where b is the state's block, which is below 2^63 and
+// moves on by one. Each is its first attempt that is not rejected.
+HK_RNG_FUNCTION void hk_uniform_next4(hk_philox *state, const hk_range range, unsigned int *values)
+{
+    unsigned int missing = hk_uniform_attempt(*state, range, 0, values);
+    for (unsigned int attempt = 1; missing != 0; attempt++) {
+        unsigned int again[4];
+        const unsigned int rejected = hk_uniform_attempt(*state, range, attempt, again);
+        HK_RNG_UNROLL
+        for (int i = 0; i < 4; i++) {
+            values[i] = missing >> i & 1U ? again[i] : values[i];
+        }
+        missing &= rejected;
+    }
+    state->block++;
+}
+
+// One of those draws, at the cost of four.
+HK_RNG_FUNCTION unsigned int hk_uniform_at(const hk_u64 seed, const hk_u64 subsequence,
+                                           const hk_u64 draw, const hk_range range)
+{
+    hk_philox state = {seed, draw / 4, subsequence};
+    unsigned int values[4];
+    hk_uniform_next4(&state, range, values);
+    const unsigned int even = draw & 2 ? values[2] : values[0];
+    const unsigned int odd = draw & 2 ? values[3] : values[1];
+    return draw & 1 ? odd : even;
 }
 
 #endif
