@@ -41,7 +41,8 @@ static const char *const full_sweeps[] = {
 
 static const hx_metric metrics[] = {
     {"rounds", "pairwise: rounds of joining", HX_SHOW_LARGEST},
-    {"passes", "aggregated: passes over the nodes; more than 1 if the heads overflow the cache",
+    {"passes",
+     "aggregated: launches; more than 1 if it tries a partition or the heads overflow the cache",
      HX_SHOW_NEVER},
     {"bandwidth_share", "share of the copy bandwidth, counting the least bytes that a node needs",
      HX_SHOW_NEVER},

@@ -1,1 +1,1 @@
-library_sources += files('list.c')
+library_sources += files('aggregated.c', 'list.c', 'partition.c')

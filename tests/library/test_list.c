@@ -89,7 +89,7 @@ static void validation_names_the_first_head_in_use(void **state)
 static void no_failed_allocation_leaks_or_lasts(void **state)
 {
     (void)state;
-    job work = new_job(301, FIXTURE_UNALIGNED);
+    job work = new_job(9001, FIXTURE_UNALIGNED); // on a few cores, enough for the partition
     fixture_fail_each_allocation(build, check, &work);
 }
 

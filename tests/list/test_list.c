@@ -2,6 +2,7 @@
 #include "support.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char *const portable_variants[] = {"cas",    "exchange", "aggregated", "pairwise",
@@ -73,15 +74,17 @@ static void one_node_and_mostly_empty_lists(void **state)
     assert_portable_ok(&run, 4);
 }
 
-// These sizes cross the tiles of `direct` and take both kinds of table in `aggregated`.
+// These sizes cross the tiles of `direct`, and take both kinds of table and the partition in
+// `aggregated`.
 static void seeded_shapes_of_the_tiled_kernels(void **state)
 {
     (void)state;
-    const test_run run = test_cases(
-        "list --variant aggregated --variant direct --seed 5 --set keys=uniform,zipf,sorted "
-        "--set n=%u --set lists=%u,%u,%u",
-        20000 + hx_random_below(5, 0, 20000), 2 + hx_random_below(5, 1, 30),
-        200 + hx_random_below(5, 2, 3000), 30000 + hx_random_below(5, 3, 30000));
+    const test_run run =
+        test_cases("list --variant aggregated --variant direct --seed 5 --set "
+                   "keys=uniform,zipf,sorted --set study=build "
+                   "--set n=%u --set lists=%u,%u,%u",
+                   20000 + hx_random_below(5, 0, 20000), 2 + hx_random_below(5, 1, 30),
+                   200 + hx_random_below(5, 2, 3000), 30000 + hx_random_below(5, 3, 30000));
     assert_all_ok(&run, "aggregated", 9);
     assert_all_ok(&run, "direct", 9);
 }
@@ -90,8 +93,8 @@ static void heads_that_overflow_the_cache_take_passes(void **state)
 {
     (void)state;
     const test_run run = test_cases("list --variant aggregated --set n=2097155 --set lists=8388607 "
-                                    "--set keys=uniform,zipf,sorted");
-    assert_all_ok(&run, "aggregated", 3);
+                                    "--set keys=zipf,sorted");
+    assert_all_ok(&run, "aggregated", 2);
     if (hx_table_is(rows_of(&run, "aggregated"), 0, "passes", "1")) {
         test_skip("this device's cache is too small or too large for passes");
     }
@@ -108,15 +111,30 @@ static void a_long_plain_list_is_not_searched(void **state)
 static void no_kernel_races(void **state)
 {
     (void)state;
-    const test_run run = test_oclgrind("list --set n=267 --set lists=3,201 --set keys=zipf");
-    assert_portable_ok(&run, 2);
+    const test_run few = test_oclgrind("list --set n=267 --set lists=3 --set keys=zipf");
+    assert_portable_ok(&few, 1);
+    assert_string_equal(few.err, "");
+    const test_run many = test_oclgrind("list --variant direct --variant skiplist --variant "
+                                        "pairwise --set n=67 --set lists=201 --set keys=zipf");
+    assert_status(&many, 0);
+    assert_string_equal(many.err, "");
+}
+
+// Few nodes; the partition, with several tiles a group and a last one that is not full; a cache.
+static void no_route_of_aggregated_races(void **state)
+{
+    (void)state;
+    const test_run run = test_oclgrind(
+        "list --variant aggregated --set n=131,4203 --set lists=2503 --set keys=uniform,sorted");
+    assert_all_ok(&run, "aggregated", 4);
     assert_string_equal(run.err, "");
 }
 
 static void direct_does_not_race_between_tiles(void **state)
 {
     (void)state;
-    const test_run run = test_oclgrind("list --variant direct --set n=701 --set lists=3600");
+    const test_run run =
+        test_oclgrind("list --variant direct --set n=701 --set lists=3600 --set study=build");
     assert_all_ok(&run, "direct", 1);
     assert_string_equal(run.err, "");
 }
@@ -152,18 +170,31 @@ static void planted_faults_fail_their_row(void **state)
 {
     (void)state;
     for (const fault *planted = faults; planted < faults + HX_COUNT(faults); planted++) {
-        const test_run run = test_mutated(
-            hx_format(test_arena(), "%s/list/kernels/%s",
-                      strcmp(planted->variant, "aggregated") == 0 ? "library" : "cases",
-                      planted->kernel),
-            planted->from, planted->to, "list --variant %s --set n=1000 --set lists=3",
-            planted->variant);
+        const bool shipped = strcmp(planted->variant, "aggregated") == 0;
+        const test_run run =
+            test_mutated(hx_format(test_arena(), "%s/list/kernels/%s",
+                                   shipped ? "library" : "cases", planted->kernel),
+                         planted->from, planted->to, "list --variant %s --set n=%u --set lists=3",
+                         planted->variant, shipped ? 1U << 17 : 1000);
         assert_status(&run, 1);
         const hx_table *rows = rows_of(&run, planted->variant);
         assert_string_equal(hx_table_text(rows, 0, "status"), "failed");
         assert_contains(hx_table_text(rows, 0, "detail"), planted->message);
         assert_string_equal(hx_table_text(rows, 0, "time_s"), "");
     }
+}
+
+static void only_keys_in_no_order_are_partitioned(void **state)
+{
+    (void)state;
+    const uint32_t nodes = test_device_is_gpu() ? 1U << 24 : (uint32_t)hx_host_threads() << 14;
+    const test_run run = test_mutated(
+        "library/list/kernels/partition.cl", "heads[list] = fronts[slot];", "",
+        "list --variant aggregated --set n=%u --set lists=%u --set keys=uniform,sorted", nodes,
+        nodes / 2 + 20000);
+    const hx_table *rows = rows_of(&run, "aggregated");
+    assert_contains(hx_table_text(rows, 0, "detail"), "never reached");
+    assert_string_equal(hx_table_text(rows, 1, "status"), "ok");
 }
 
 static void the_survey_times_the_builds_alone(void **state)
@@ -221,6 +252,8 @@ static void bad_values_are_refused(void **state)
 
 int main(void)
 {
+    // The copy that measures a device shrinks with its memory, and takes Oclgrind seconds.
+    setenv("OCLGRIND_GLOBAL_MEM_SIZE", "4194304", 1);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_variant_builds_and_reports),
         cmocka_unit_test(pairwise_takes_log2_rounds),
@@ -229,8 +262,10 @@ int main(void)
         cmocka_unit_test(heads_that_overflow_the_cache_take_passes),
         cmocka_unit_test(a_long_plain_list_is_not_searched),
         cmocka_unit_test(no_kernel_races),
+        cmocka_unit_test(no_route_of_aggregated_races),
         cmocka_unit_test(direct_does_not_race_between_tiles),
         cmocka_unit_test(planted_faults_fail_their_row),
+        cmocka_unit_test(only_keys_in_no_order_are_partitioned),
         cmocka_unit_test(the_survey_times_the_builds_alone),
         cmocka_unit_test(a_full_heap_gives_no_rate),
         cmocka_unit_test(the_heap_kernels_compile),

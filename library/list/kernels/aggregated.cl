@@ -7,14 +7,14 @@
 //
 // Where the heads are too many for the device's cache, only those of the first `window` lists are
 // touched. The other nodes wait for list_push_waiting, which takes a window at a time.
-// Example defines: GROUP=64
+// Example defines: GROUP=64 DECLARED_BYTES=0
 
-#include "links.cl"
+#include "layout.h"
+#include "memory.cl"
+#include "runs.cl"
 
 // Plus the list, in place of a waiting node's link. It is above every node's index.
 #define WAITING 0x80000000u
-// Keys this close together share a cache line of heads.
-#define NEARBY_LISTS 32u
 
 typedef struct table {
     LOCAL uint *front; // of each slot's chain, or END
@@ -23,32 +23,6 @@ typedef struct table {
     uint slots;
     uint copies; // a power of two, or 0
 } table;
-
-// These two mark data that is used once, so that it does not push the heads out of the cache.
-static inline uint4 load_streaming(__global const uint4 *address)
-{
-#ifdef HX_PTX
-    uint x, y, z, w;
-    __asm__ volatile("ld.global.cs.v4.u32 {%0, %1, %2, %3}, [%4];"
-                     : "=r"(x), "=r"(y), "=r"(z), "=r"(w)
-                     : "l"(address));
-    return make_uint4(x, y, z, w);
-#else
-    return *address;
-#endif
-}
-
-static inline void store_streaming(__global uint4 *address, const uint4 value)
-{
-#ifdef HX_PTX
-    __asm__ volatile("st.global.cs.v4.u32 [%0], {%1, %2, %3, %4};"
-                     :
-                     : "l"(address), "r"(value.x), "r"(value.y), "r"(value.z), "r"(value.w)
-                     : "memory");
-#else
-    *address = value;
-#endif
-}
 
 // END if the list has no slot. A list's first node only claims the slot, so that lists seen once
 // cost no splice.
@@ -107,6 +81,67 @@ static inline uint4 push_four(const table chains, __global uint *heads, uint win
     return links;
 }
 
+// The next keys are loaded before the present ones are used, to keep memory busy.
+static inline void push_quads(const table chains, __global const uint *restrict keys,
+                              __global uint *heads, __global uint *next, const uint count,
+                              const uint window)
+{
+    __global const uint4 *key_quads = (__global const uint4 *)keys;
+    const uint quads = count / 4;
+    const uint stride = (uint)get_global_size(0);
+    const uint id = (uint)get_global_id(0);
+    uint4 ahead = id < quads ? load_streaming(key_quads + id) : make_uint4(0, 0, 0, 0);
+    for (uint quad = id; quad < quads; quad += stride) {
+        const uint4 lists = ahead;
+        if (quad + stride < quads) {
+            ahead = load_streaming(key_quads + quad + stride);
+        }
+        store_streaming((__global uint4 *)next + quad,
+                        push_four(chains, heads, window, lists, 4 * quad));
+    }
+    const uint leftover = 4 * quads + id;
+    if (leftover < count) {
+        next[leftover] = push(chains, heads, END, keys[leftover], leftover, leftover);
+    }
+}
+
+#ifdef HX_PTX
+// For keys in order, which need no table. A subgroup takes four rows of consecutive nodes, so a run
+// costs one exchange, and those of a row fall in the same cache lines.
+static inline void push_rows(const subgroup sg, __global const uint *restrict keys,
+                             __global uint *heads, __global uint *next, const uint count)
+{
+    const uint lane = subgroup_lane();
+    const uint stride = 4 * (uint)get_global_size(0);
+    uint ahead[4];
+    uint first = 4 * ((uint)get_global_id(0) - lane);
+#pragma unroll
+    for (uint row = 0; row < 4; row++) {
+        const uint node = first + row * SUBGROUP_SIZE + lane;
+        ahead[row] = node < count ? keys[node] : END;
+    }
+    for (; first < count; first += stride) {
+        uint links[4];
+#pragma unroll
+        for (uint row = 0; row < 4; row++) {
+            const uint node = first + row * SUBGROUP_SIZE + lane;
+            const uint list = ahead[row];
+            ahead[row] = node + stride < count ? keys[node + stride] : END;
+            const run own = run_of(sg, list, node);
+            links[row] =
+                own.ends_here && node < count ? atomic_xchg(heads + list, own.front) : node + 1;
+        }
+#pragma unroll
+        for (uint row = 0; row < 4; row++) {
+            const uint node = first + row * SUBGROUP_SIZE + lane;
+            if (node < count) {
+                next[node] = links[row];
+            }
+        }
+    }
+}
+#endif
+
 // Joins the chains of `count` slots, which hold one list, and splices them in.
 static inline void splice(const table chains, __global uint *heads, __global uint *next,
                           const uint first_slot, const uint count)
@@ -130,14 +165,28 @@ static inline void splice(const table chains, __global uint *heads, __global uin
     }
 }
 
-// `memory` has two words a slot, or three for a cache.
+// Local memory has two words a slot, or three for a cache. There is a `verdict` if `sampled`.
 __kernel GROUP_SIZE_IS(GROUP) void list_aggregated(__global const uint *restrict keys,
                                                    __global uint *heads, __global uint *next,
-                                                   const uint count, const uint slots,
-                                                   const uint copies, const uint window,
-                                                   LOCAL_BLOCK memory)
+                                                   uint count, uint slots, const uint copies,
+                                                   uint window, const uint sampled,
+                                                   __global const uint *restrict verdict,
+                                                   WORDS_PARAMETER)
 {
-    LOCAL uint *words = local_block(uint, memory);
+    WORDS_DECLARE(words, DECLARED_BYTES);
+    const uint found = sampled ? *verdict : LIST_SKEWED;
+#ifdef HX_PTX
+    SUBGROUP_DECLARE(sg, GROUP);
+    if (found == LIST_ORDERED) {
+        push_rows(sg, keys, heads, next, count);
+        return;
+    }
+#endif
+    window = found == LIST_ORDERED ? END : window;
+    if (found == LIST_SPREAD) { // PoCL miscompiles a return before the barriers
+        count = 0;
+        slots = 0;
+    }
     const table chains = {words, words + slots, words + slots + slots, slots, copies};
     const uint local_id = (uint)get_local_id(0);
     for (uint slot = local_id; slot < slots; slot += GROUP) {
@@ -147,25 +196,7 @@ __kernel GROUP_SIZE_IS(GROUP) void list_aggregated(__global const uint *restrict
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-
-    // The next keys are loaded before the present ones are used, to keep memory busy.
-    __global const uint4 *key_quads = (__global const uint4 *)keys;
-    const uint quads = count / 4;
-    const uint stride = (uint)get_global_size(0);
-    const uint id = (uint)get_global_id(0);
-    uint4 ahead = id < quads ? load_streaming(key_quads + id) : make_uint4(0, 0, 0, 0);
-    for (uint quad = id; quad < quads; quad += stride) {
-        const uint4 lists = ahead;
-        if (quad + stride < quads) {
-            ahead = load_streaming(key_quads + quad + stride);
-        }
-        store_streaming((__global uint4 *)next + quad,
-                        push_four(chains, heads, window, lists, 4 * quad));
-    }
-    const uint leftover = 4 * quads + id;
-    if (leftover < count) {
-        next[leftover] = push(chains, heads, END, keys[leftover], leftover, leftover);
-    }
+    push_quads(chains, keys, heads, next, count, window);
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
     const uint slots_a_list = max(copies, 1u);
@@ -183,19 +214,21 @@ static inline uint push_if_waiting(__global uint *heads, const uint first_list, 
 
 // Pushes the nodes that wait for one of the `window` lists from `first_list` on.
 __kernel void list_push_waiting(__global uint *heads, __global uint4 *next, const uint quads,
-                                const uint first_list, const uint window)
+                                const uint first_list, const uint window, const uint sampled,
+                                __global const uint *restrict verdict)
 {
-    const uint quad = (uint)get_global_id(0);
-    if (quad >= quads) {
+    if (sampled && *verdict != LIST_SKEWED) {
         return;
     }
-    const uint4 old = load_streaming(next + quad);
-    uint4 links;
-    links.x = push_if_waiting(heads, first_list, window, old.x, 4 * quad);
-    links.y = push_if_waiting(heads, first_list, window, old.y, 4 * quad + 1);
-    links.z = push_if_waiting(heads, first_list, window, old.z, 4 * quad + 2);
-    links.w = push_if_waiting(heads, first_list, window, old.w, 4 * quad + 3);
-    if (links.x != old.x || links.y != old.y || links.z != old.z || links.w != old.w) {
-        store_streaming(next + quad, links);
+    for (uint quad = (uint)get_global_id(0); quad < quads; quad += (uint)get_global_size(0)) {
+        const uint4 old = load_streaming(next + quad);
+        uint4 links;
+        links.x = push_if_waiting(heads, first_list, window, old.x, 4 * quad);
+        links.y = push_if_waiting(heads, first_list, window, old.y, 4 * quad + 1);
+        links.z = push_if_waiting(heads, first_list, window, old.z, 4 * quad + 2);
+        links.w = push_if_waiting(heads, first_list, window, old.w, 4 * quad + 3);
+        if (links.x != old.x || links.y != old.y || links.z != old.z || links.w != old.w) {
+            store_streaming(next + quad, links);
+        }
     }
 }
