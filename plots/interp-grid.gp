@@ -20,8 +20,7 @@ name(i) = own(i) ? word(VARIANTS, i - SCHEME_COUNT) : item(SCHEMES, i)
 across(i) = real(substr(strcol('grid'), 1, strstrt(strcol('grid') . 'x', 'x') - 1))
 up(i) = is(own(i) ? 'variant' : 'scheme', name(i)) ? cell(own(i) ? 'own' : 'grid_rms_error') : NaN
 curve_name(i) = (own(i) ? 'own: ' : 'grid: ') . legend(name(i))
-# A scheme that several variants share has a style that none of them wears.
-curve_style(i) = own(i) ? style(name(i)) : strstrt(name(i), 'linear') ? 10 : style(strstrt(name(i), 'cubic') ? 'tricubic' : 'tetrahedral')
+curve_style(i) = own(i) ? style(name(i)) : scheme_style(name(i))
 LOOK = "dashtype 1 + own(i) pointsize point_size(name(i) eq 'hardware' ? 1.4 : 1)"
 CURVES = SCHEME_COUNT + COUNT; BASE = 2; JOINED = 1; KEY_COLUMNS = 2; KEY_LENGTH = KEY_LENGTH + strlen('own: ')
 load 'curves.gp'

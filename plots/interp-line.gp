@@ -6,7 +6,7 @@ of(variant, name) = is('variant', variant) ? cell(name) : NaN
 
 # The float variants all lie on zero, so one stands for them, and the first added one for the others.
 SHOWN = (has('hardware') ? 'hardware ' : '') . (has('model8') ? 'model8 ' : '') . \
-    (has('buffer') ? 'buffer' : has('packed') ? 'packed' : has('nearest8') ? 'nearest8' : '')
+    (has('buffer') ? 'buffer' : has('auto') ? 'auto' : has('packed') ? 'packed' : has('nearest8') ? 'nearest8' : '')
 do for [v in VARIANTS] { if (added(v)) { SHOWN = SHOWN . ' ' . v; break } }
 if (SHOWN eq '') { SHOWN = word(VARIANTS, 1) }
 FIRST = word(SHOWN, 1)

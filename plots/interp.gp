@@ -5,11 +5,15 @@
 #   same_field(0)        in `using`: whether a row is one of those
 #   FILTER               a sentence on the device's filter
 #   STEPPED              whether that filter has steps
+#   scheme_style(s)      the style of a scheme's curve
 #   has(v)               whether the latest variants.gp found that variant
 CASE = 'interp'
 load 'style.gp'
 legend(variant) = variant eq 'model8' ? 'model8 (model)' : short_name(variant)
 has(variant) = place(VARIANTS, variant) > 0
+# A scheme that several variants share has a style that none of them wears.
+scheme_style(scheme) = strstrt(scheme, 'linear') ? 10 : \
+    style(scheme eq 'bspline' ? scheme : strstrt(scheme, 'cubic') ? 'tricubic' : 'tetrahedral')
 
 FIELD_COLUMNS = 'field dataset dims channels boundary'
 FIELD_ROWS = TIMED . '| first ' . FIELD_COLUMNS

@@ -76,7 +76,7 @@ OFF_AXIS = 1e-300
 FROM = CSV
 
 # The variants that wear each style, in order. Added ones follow them.
-WEARERS_interp = 'packed hardware buffer tetrahedral nearest8 model8 tricubic - - - - -'
+WEARERS_interp = 'packed hardware buffer tetrahedral nearest8 model8 tricubic auto bspline - - -'
 WEARERS_scatter = 'auto atomic private cached cas subgroup fixed sort partition cub racy -'
 WEARERS_rng = 'rejection float-recipe multiply-shift float-ceil float-naive auto modulo - - curand - -'
 WEARERS_list = 'aggregated exchange direct pairwise cas skiplist malloc sort - cub - -'

@@ -112,7 +112,7 @@ static void texture_destroy(void *object)
 }
 
 static void *texture_create(backend_context *cu, hx_arena *arena, const hx_texture_spec *spec,
-                            const float *texels)
+                            const hx_edge edge, const float *texels)
 {
     const CUDA_ARRAY3D_DESCRIPTOR layout = {
         .Width = spec->size[0],
@@ -140,9 +140,14 @@ static void *texture_create(backend_context *cu, hx_arena *arena, const hx_textu
     CALL(cuMemcpy3DAsync, &upload, cuda_joined_stream(cu));
     cuda_finish(cu);
 
-    const CUaddress_mode edge = spec->repeat ? CU_TR_ADDRESS_MODE_WRAP : CU_TR_ADDRESS_MODE_CLAMP;
+    static const CUaddress_mode modes[] = {
+        [HX_EDGE_CLAMP] = CU_TR_ADDRESS_MODE_CLAMP,
+        [HX_EDGE_REPEAT] = CU_TR_ADDRESS_MODE_WRAP,
+        [HX_EDGE_BORDER] = CU_TR_ADDRESS_MODE_BORDER,
+        [HX_EDGE_MIRROR] = CU_TR_ADDRESS_MODE_MIRROR,
+    };
     const CUDA_TEXTURE_DESC sampling = {
-        .addressMode = {edge, edge, edge},
+        .addressMode = {modes[edge], modes[edge], modes[edge]},
         .filterMode = spec->linear ? CU_TR_FILTER_MODE_LINEAR : CU_TR_FILTER_MODE_POINT,
         .flags = spec->normalised ? CU_TRSF_NORMALIZED_COORDINATES : 0,
     };

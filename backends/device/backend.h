@@ -77,7 +77,7 @@ typedef struct backend_table {
 
     // The texture lives in `arena`. Skips if the device lacks the format.
     void *(*texture_create)(backend_context *context, hx_arena *arena, const hx_texture_spec *spec,
-                            const float *texels);
+                            hx_edge edge, const float *texels);
 
     // Programs and kernels last as long as the context. `inspected` is NULL, or the kernels that
     // kernel_parameters will be asked for, ending with NULL. Those need not exist, nor have C

@@ -112,7 +112,7 @@ static void sampler_destroy(void *sampler)
 }
 
 static void *texture_create(backend_context *cl, hx_arena *arena, const hx_texture_spec *spec,
-                            const float *texels)
+                            const hx_edge edge, const float *texels)
 {
     const cl_image_format format = {spec->channels == 4 ? CL_RGBA : CL_R, CL_FLOAT};
     const cl_image_desc layout = {
@@ -140,9 +140,15 @@ static void *texture_create(backend_context *cl, hx_arena *arena, const hx_textu
     opencl_check(opencl.clEnqueueWriteImage(cl->queue, made->image, CL_TRUE, origin, region, 0, 0,
                                             texels, 0, NULL, NULL),
                  "clEnqueueWriteImage");
-    made->sampler = opencl.clCreateSampler(
-        cl->context, spec->normalised, spec->repeat ? CL_ADDRESS_REPEAT : CL_ADDRESS_CLAMP_TO_EDGE,
-        spec->linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST, &status);
+    static const cl_addressing_mode modes[] = {
+        [HX_EDGE_CLAMP] = CL_ADDRESS_CLAMP_TO_EDGE,
+        [HX_EDGE_REPEAT] = CL_ADDRESS_REPEAT,
+        [HX_EDGE_BORDER] = CL_ADDRESS_CLAMP,
+        [HX_EDGE_MIRROR] = CL_ADDRESS_MIRRORED_REPEAT,
+    };
+    made->sampler =
+        opencl.clCreateSampler(cl->context, spec->normalised, modes[edge],
+                               spec->linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST, &status);
     opencl_check(status, "clCreateSampler");
     hx_arena_defer(arena, sampler_destroy, made->sampler);
     return made;

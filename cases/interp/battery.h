@@ -4,6 +4,8 @@
 
 #include "points.h"
 
+#include <harness/kernels.h>
+
 void interp_survey(hx_points *points);
 void interp_battery(hx_points *points);
 
@@ -12,5 +14,7 @@ interp_field interp_hard_field(const hx_point *point, interp_form form, const ui
 // and its positions, which this moves onto and beyond the edges.
 void interp_harden_points(const hx_point *point, const interp_field *field,
                           const interp_points *points);
+// The layout that `auto` is held to there: any but that of `packed`.
+hk_interp_layout interp_hard_layout(const hx_point *point, const interp_field *field);
 
 #endif

@@ -9,12 +9,41 @@
 // Of a position in cells: wrapping the coordinate, the spacing, scaling by it, and the half cell.
 #define COORDINATE_ROUNDINGS 4
 
+// The largest component of the force that a slope of 1 along every axis can give.
+static double force_per_slope(const interp_field *field)
+{
+    double largest = 0;
+    for (int i = 0; i < 3; i++) {
+        double sum = 0;
+        for (uint32_t axis = 0; axis < field->form.dims; axis++) {
+            sum += fabs(field->gradient.vector[axis][i]);
+        }
+        largest = fmax(largest, sum);
+    }
+    return largest;
+}
+
 double interp_rounding_bound(const interp_field *field, interp_scheme scheme)
 {
     const double dims = field->form.dims;
-    const double roundings = scheme == INTERP_CUBIC ? 20 * dims * pow(1.25, dims - 1) : 7 * dims;
+    double roundings = scheme == INTERP_CUBIC ? 20 * dims * pow(1.25, dims - 1) : 7 * dims;
+    double magnitude = field->scale;
+    if (interp_scheme_is_spline(scheme)) {
+        roundings = 14 * dims * (1 + pow(1.55, dims - 1));
+        roundings *= scheme == INTERP_BSPLINE_FORCE ? fmax(1, 3 * force_per_slope(field)) : 1;
+        magnitude = field->spline.largest;
+    }
     // A device may flush a subnormal number to zero wherever it rounds.
-    return roundings * (field->scale * UNIT_ROUNDOFF + (double)FLT_MIN);
+    return roundings * (magnitude * UNIT_ROUNDOFF + (double)FLT_MIN);
+}
+
+// The most that a scheme's value changes over a cell, over the largest difference between samples.
+static double steepness(interp_scheme scheme)
+{
+    if (interp_scheme_is_spline(scheme)) {
+        return 8;
+    }
+    return scheme == INTERP_CUBIC ? 3 : 1;
 }
 
 double interp_weight_bound(const interp_field *field)
@@ -31,39 +60,51 @@ double interp_weight_bound(const interp_field *field)
     return fractions + splits * largest / (2 * INTERP_MODEL_STEPS);
 }
 
-// What `x * nx - 0.5f` in float may add. Beyond a clamped edge the value no longer changes.
-static double coordinate_bound(const interp_field *field, const float *point)
+// What `x * nx - 0.5f` in float may add. Beyond a clamped edge or a border the value soon settles.
+static double coordinate_bound(const interp_field *field, interp_scheme scheme, const float *point)
 {
+    const hk_boundary boundary = field->form.boundary;
     double bound = 0;
     for (uint32_t axis = 0; axis < field->form.dims; axis++) {
-        const double boxes = field->form.repeat ? fmax(1, fabs((double)point[axis])) : 1;
+        const double given = fmax(1, fabs((double)point[axis]));
+        const double boxes = boundary == HK_BOUNDARY_CLAMP    ? 1
+                             : boundary == HK_BOUNDARY_BORDER ? fmin(given, 2)
+                                                              : given;
         bound += field->jump[axis] * field->size[axis] * boxes;
     }
-    return COORDINATE_ROUNDINGS * UNIT_ROUNDOFF * bound;
+    return COORDINATE_ROUNDINGS * UNIT_ROUNDOFF * steepness(scheme) * bound;
+}
+
+// At a point whose position in cells is exact.
+static double blend_bound(const interp_method *method, const interp_field *field)
+{
+    return interp_rounding_bound(field, method->scheme) +
+           (method->coarse ? steepness(method->scheme) * interp_weight_bound(field) : 0);
 }
 
 double interp_error_bound(const interp_method *method, const interp_field *field,
                           const interp_points *points)
 {
-    double added = method->coarse ? interp_weight_bound(field) : 0;
+    double added = 0;
     // Ours keep the fraction's low bits, and are held to that.
-    if (method->storage == INTERP_USER_BUFFER) {
+    if (method->storage == INTERP_USERS) {
 #pragma omp parallel for reduction(max : added) if (points->count > 65536)
         for (size_t i = 0; i < points->count; i++) {
-            added = fmax(added, coordinate_bound(field, interp_points_at(points, i)));
+            added =
+                fmax(added, coordinate_bound(field, method->scheme, interp_points_at(points, i)));
         }
     }
-    return interp_rounding_bound(field, method->scheme) + added;
+    return blend_bound(method, field) + added;
 }
 
 // A far point's wide bound must not excuse a near one.
 static void check_each_point(const interp_launch *launch, const float *actual)
 {
     const interp_field *field = launch->field;
-    const double blend = interp_rounding_bound(field, launch->method->scheme);
+    const double blend = blend_bound(launch->method, field);
     for (size_t i = 0; i < launch->positions->count * field->form.channels; i++) {
         const float *point = interp_points_at(launch->positions, i / field->form.channels);
-        const double tolerance = blend + coordinate_bound(field, point);
+        const double tolerance = blend + coordinate_bound(field, launch->method->scheme, point);
         if (fabs((double)actual[i] - launch->expected[i]) > tolerance) {
             hx_fail("values[%zu]: expected %.9g, actual %.9g, tolerance %.3g", i,
                     launch->expected[i], (double)actual[i], tolerance);
@@ -78,9 +119,9 @@ hx_error interp_check_values(const interp_launch *launch)
     const hx_error error = hx_expect_f32(
         "values", launch->expected, actual, launch->positions->count * field->form.channels,
         interp_error_bound(launch->method, field, launch->positions));
-    const double inside = interp_rounding_bound(field, launch->method->scheme) +
-                          coordinate_bound(field, (const float[3]){0});
-    if (launch->method->storage == INTERP_USER_BUFFER && error.max > inside) {
+    const double inside = blend_bound(launch->method, field) +
+                          coordinate_bound(field, launch->method->scheme, (const float[3]){0});
+    if (launch->method->storage == INTERP_USERS && error.max > inside) {
         check_each_point(launch, actual);
     }
     return error;
@@ -138,7 +179,8 @@ static void change_all(hx_arena *arena, rerun *self, const interp_launch *first)
             self->texels[i] = -first->field->texels[i];
         }
         self->field.texels = self->texels;
-        interp_sampler_write(first->sampler, 0, self->texels, floats);
+        self->field.spline.gain = -1;
+        interp_sampler_write(arena, first->sampler, &self->field, 0, floats / channels);
     }
 }
 
@@ -163,14 +205,14 @@ static void move_point(const rerun *self, size_t index, const uint32_t sample[3]
 }
 
 // Its last channel goes to the far end of the field's range.
-static void change_sample(rerun *self, const uint32_t sample[3])
+static void change_sample(hx_arena *arena, rerun *self, const uint32_t sample[3])
 {
     interp_field *field = &self->field;
-    const size_t index = (interp_grid_index(field->size, sample[0], sample[1], sample[2]) + 1) *
-                             field->form.channels -
-                         1;
-    self->texels[index] = -copysignf((float)field->scale, self->texels[index]);
-    interp_sampler_write(self->launch.sampler, index, &self->texels[index], 1);
+    const size_t index = interp_grid_index(field->size, sample[0], sample[1], sample[2]);
+    float *last = &self->texels[(index + 1) * field->form.channels - 1];
+    *last = -copysignf((float)field->scale, *last);
+    interp_sampler_write(arena, self->launch.sampler, field, index, 1);
+    *field = interp_scheme_prepare(arena, field, self->launch.method->scheme);
     for (uint32_t axis = 0; axis < 3; axis++) {
         field->jump[axis] = 2 * field->scale;
     }
@@ -201,7 +243,7 @@ void interp_check_other_inputs(hx_trial *trial, const interp_launch *launch)
     move_point(&self, count - 1 - hx_random(seed, 3) % ((count + 1) / 2), sample);
     hx_trial_check(trial, &work, "after one point changed");
     if (self.texels) {
-        change_sample(&self, sample);
+        change_sample(arena, &self, sample);
         hx_trial_check(trial, &work, "after one sample changed");
     }
     hx_arena_free(arena);

@@ -8,7 +8,7 @@
 typedef struct interp_launch {
     const interp_method *method;
     const interp_sampler *sampler;
-    const interp_field *field;
+    const interp_field *field;      // prepared for the scheme
     const interp_points *positions; // on the host
     const double *expected;
     hx_buffer *points;

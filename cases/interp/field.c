@@ -46,16 +46,18 @@ static void measure(interp_field *field)
         }
     }
     field->scale = scale > 0 ? scale : 1;
-    field->jump[0] = along_x;
-    field->jump[1] = along_y;
-    field->jump[2] = along_z;
+    const double drop = field->form.boundary == HK_BOUNDARY_BORDER ? scale : 0;
+    field->jump[0] = fmax(along_x, drop);
+    field->jump[1] = fmax(along_y, drop);
+    field->jump[2] = fmax(along_z, drop);
 }
 
 static interp_field empty_field(interp_form form, const uint32_t size[3])
 {
-    return (interp_field){.form = form,
-                          .size = {size[0], size[1], form.dims == 3 ? size[2] : 1},
-                          .gradient = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}};
+    return (interp_field){
+        .form = form,
+        .size = {size[0], form.dims > 1 ? size[1] : 1, form.dims == 3 ? size[2] : 1},
+        .gradient = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}};
 }
 
 interp_field interp_field_from_texels(interp_form form, const uint32_t size[3], const float *texels)
@@ -68,10 +70,15 @@ interp_field interp_field_from_texels(interp_form form, const uint32_t size[3], 
 
 void interp_field_truth(const interp_field *field, const double at[3], double *value)
 {
-    const double position[3] = {at[0] * INTERP_BOX, at[1] * INTERP_BOX,
-                                field->form.dims == 3 ? at[2] * INTERP_BOX : 0};
+    double position[3];
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        position[axis] = axis < field->form.dims ? at[axis] * INTERP_BOX : 0;
+    }
     double all[4];
     field->analytic->at(position, all);
+    for (uint32_t axis = field->form.dims; axis < 3; axis++) {
+        all[axis] = 0;
+    }
     memcpy(value, all + 4 - field->form.channels, field->form.channels * sizeof *value);
 }
 
@@ -123,6 +130,7 @@ interp_field interp_field_from_analytic(hx_arena *arena, interp_form form, const
 {
     interp_field field = empty_field(form, size);
     field.analytic = analytic;
+    field.conservative = form.channels == 4;
     for (int axis = 0; axis < 3; axis++) {
         field.gradient.vector[axis][axis] = field.size[axis] / INTERP_BOX;
     }
@@ -133,11 +141,12 @@ interp_field interp_field_from_analytic(hx_arena *arena, interp_form form, const
 static const double *stored(const interp_field *field, const interp_grid *grid,
                             const uint32_t index[3])
 {
+    const uint32_t y = field->form.dims > 1 ? index[1] : grid->size[1] / 2;
     const uint32_t z = field->form.dims == 3 ? index[2] : grid->size[2] / 2;
-    return grid->samples + interp_grid_index(grid->size, index[0], index[1], z) * grid->components;
+    return grid->samples + interp_grid_index(grid->size, index[0], y, z) * grid->components;
 }
 
-// The change over one cell along an axis: central, but one-sided at a clamped edge.
+// The change over one cell along an axis: central, but one-sided at an edge that does not repeat.
 static double difference(const interp_field *field, const interp_grid *grid,
                          const uint32_t index[3], uint32_t axis)
 {
@@ -172,21 +181,20 @@ static void sample_grid(const interp_field *field, const void *source, const uin
 interp_field interp_field_from_grid(hx_arena *arena, interp_form form, const interp_grid *grid,
                                     const char *name)
 {
-    if (form.dims == 3 && grid->size[2] == 1) {
-        hx_reject("%s: the grid is a plane, so it needs dims=2", name);
+    if (form.dims > interp_grid_dims(grid)) {
+        hx_reject("%s: the grid is a %s, so it needs dims=%u", name,
+                  interp_grid_dims(grid) == 2 ? "plane" : "line", interp_grid_dims(grid));
     }
     if (form.channels == 1 && grid->components == 3) {
         hx_reject("%s: the grid holds a force and no potential, so it needs channels=4", name);
     }
     interp_field field = empty_field(form, grid->size);
-    for (uint32_t axis = 0; form.repeat && grid->ends_repeat && axis < form.dims; axis++) {
+    field.conservative = form.channels == 4 && grid->components == 1;
+    const bool repeat = form.boundary == HK_BOUNDARY_REPEAT;
+    for (uint32_t axis = 0; repeat && grid->ends_repeat && axis < form.dims; axis++) {
         field.size[axis] -= field.size[axis] > 1;
     }
-    interp_basis step = grid->step;
-    if (form.dims == 2) {
-        interp_basis_complete(&step);
-    }
-    interp_basis_dual(&step, &field.gradient);
+    field.gradient = interp_basis_dual_within(&grid->step, form.dims);
     if (!fill(arena, &field, grid, sample_grid)) {
         hx_reject("%s: a value or force is above %g, too large to interpolate in float32", name,
                   MAX_MAGNITUDE);

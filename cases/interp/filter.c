@@ -62,7 +62,8 @@ interp_filter interp_filter_sweep(hx_arena *arena, hx_device *device, const hx_v
         interp_points_set(&points, i,
                           (const double[]){0.25 + 0.5 * (double)i / INTERP_SWEEP, 0.25, 0.25});
     }
-    const interp_sampler sampler = interp_sampler_new(device, variant, &ramp);
+    const interp_sampler sampler =
+        interp_sampler_new(arena, device, variant, variant->config, &ramp);
     const float *all = interp_sampler_evaluate(arena, &sampler, &points);
     float *values = hx_alloc(arena, points.count, sizeof *values);
     for (size_t i = 0; i < points.count; i++) {

@@ -42,10 +42,10 @@ static double force_magnitude(const interp_field *field, const interp_points *pa
     return sqrt(interp_dot(force, force));
 }
 
-hx_error interp_force_error(hx_arena *arena, const interp_sampler *sampler, interp_scheme scheme,
+hx_error interp_force_error(hx_arena *arena, const interp_sampler *sampler,
+                            const interp_field *field, interp_scheme scheme,
                             const interp_points *centres)
 {
-    const interp_field *field = sampler->field;
     const size_t channels = field->form.channels;
     const size_t count = centres->count < MAX_CENTRES ? centres->count : MAX_CENTRES;
     const interp_points pairs = make_pairs(arena, field, centres, count);

@@ -5,8 +5,10 @@
 #include "variants.h"
 
 // Against the same differences of `scheme` in double precision, around the first of `centres`, and
-// divided by the largest of those forces. NaN if the potential is constant.
-hx_error interp_force_error(hx_arena *arena, const interp_sampler *sampler, interp_scheme scheme,
+// divided by the largest of those forces. NaN if the potential is constant. `field` is prepared for
+// the scheme.
+hx_error interp_force_error(hx_arena *arena, const interp_sampler *sampler,
+                            const interp_field *field, interp_scheme scheme,
                             const interp_points *centres);
 
 #endif

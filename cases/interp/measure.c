@@ -1,6 +1,7 @@
 // Checks and times a variant, then studies its errors.
 #include "measure.h"
 
+#include "battery.h"
 #include "check.h"
 #include "curves.h"
 #include "force.h"
@@ -28,6 +29,7 @@ static void check(void *state)
 {
     job *self = state;
     // Asked for here, so that it is no part of the set-up's time.
+    self->launch.field = interp_problem_field(self->problem, self->method->scheme);
     self->launch.expected = interp_problem_reference(self->problem, self->method->scheme);
     self->error = interp_check_values(&self->launch);
 }
@@ -61,14 +63,16 @@ static double least_bytes(const job *self)
 
 static void describe(hx_trial *trial, const job *self)
 {
-    static const char *const names[INTERP_JUDGED_SCHEMES][2] = {
-        [INTERP_LINEAR] = {"bilinear", "trilinear"},
-        [INTERP_SIMPLEX] = {"triangular", "tetrahedral"},
-        [INTERP_CUBIC] = {"bicubic", "tricubic"},
+    static const char *const names[INTERP_JUDGED_SCHEMES][3] = {
+        [INTERP_LINEAR] = {"linear", "bilinear", "trilinear"},
+        [INTERP_SIMPLEX] = {"linear", "triangular", "tetrahedral"},
+        [INTERP_CUBIC] = {"cubic", "bicubic", "tricubic"},
+        [INTERP_BSPLINE] = {"bspline", "bspline", "bspline"},
+        [INTERP_BSPLINE_FORCE] = {"bspline", "bspline", "bspline"},
     };
     const interp_problem *problem = self->problem;
     hx_trial_metric_text(trial, "scheme",
-                         names[self->method->scheme][problem->field.form.dims - 2]);
+                         names[self->method->scheme][problem->field.form.dims - 1]);
     if (self->method->coarse && self->method->storage == INTERP_BUFFER) {
         hx_trial_note(trial, "a software model of 8-bit weights, not this device's filter");
     }
@@ -118,21 +122,33 @@ static void compare_with_model(hx_trial *trial, const job *self)
     }
 }
 
+static void report_true_errors(hx_trial *trial, const job *self)
+{
+    const interp_problem *problem = self->problem;
+    const double magnitude = problem->field.magnitude > 0 ? problem->field.magnitude : 1;
+    const interp_true_errors errors = interp_true_errors_of(
+        hx_trial_arena(trial), &problem->field, &problem->points, interp_problem_truth(problem),
+        self->launch.expected, hx_buffer_fetch(self->launch.values));
+    hx_trial_metric(trial, "total_error", errors.total / magnitude);
+    hx_trial_metric(trial, "edge_error", errors.edge / magnitude);
+    hx_trial_metric(trial, "local_median_error", errors.local_median);
+    hx_trial_metric(trial, "local_p99_error", errors.local_p99);
+    hx_trial_metric(trial, "abs_total_error", errors.total);
+    hx_trial_metric(trial, "abs_edge_error", errors.edge);
+    hx_trial_metric(trial, "abs_max_error", self->error.max);
+}
+
 static void report_errors(hx_trial *trial, const job *self)
 {
     const interp_problem *problem = self->problem;
-    const interp_field *field = &problem->field;
+    const interp_field *field = self->launch.field;
     const double scale = field->scale;
     hx_trial_metric(trial, "max_error", self->error.max / scale);
     hx_trial_metric(trial, "rms_error", self->error.rms / scale);
     hx_trial_metric(trial, "error_bound",
                     interp_error_bound(self->method, field, &problem->points) / scale);
-    hx_trial_metric(trial, "total_error",
-                    interp_total_error(field, interp_problem_truth(problem), self->launch.expected,
-                                       hx_buffer_fetch(self->launch.values),
-                                       problem->points.count * field->form.channels));
     const double excess = self->error.max - interp_rounding_bound(field, self->method->scheme);
-    if (self->sampler.user && excess > 0) {
+    if (self->sampler.user && !self->method->coarse && excess > 0) {
         hx_trial_metric(trial, "coordinate_error", excess / scale);
         hx_trial_note(trial,
                       "its position in cells is rounded, as in x * nx - 0.5f, which costs %.1e",
@@ -149,7 +165,7 @@ static void report_errors(hx_trial *trial, const job *self)
         hx_trial_metric_text(trial, "dominant_error", grid.rms >= self->error.rms ? "grid" : own);
     }
 
-    const hx_error force = interp_force_error(hx_trial_arena(trial), &self->sampler,
+    const hx_error force = interp_force_error(hx_trial_arena(trial), &self->sampler, field,
                                               self->method->scheme, &problem->subset);
     hx_trial_metric(trial, "force_max_error", force.max);
     hx_trial_metric(trial, "force_rms_error", force.rms);
@@ -171,19 +187,27 @@ static void report(hx_trial *trial, job *self, double seconds, bool draw)
     hx_trial_metric(trial, "bandwidth_share",
                     least_bytes(self) / seconds / hx_trial_copy_bandwidth(trial));
     hx_trial_metric(trial, "memory_bytes", (double)self->sampler.bytes);
+    static const char *const layouts[] = {[HK_LAYOUT_AUTO] = "",
+                                          [HK_LAYOUT_PLAIN] = "plain",
+                                          [HK_LAYOUT_BRICKS] = "bricks",
+                                          [HK_LAYOUT_TILES] = "tiles",
+                                          [HK_LAYOUT_FACES] = "faces"};
+    hx_trial_metric_text(trial, "layout", layouts[self->sampler.described.layout]);
+    report_true_errors(trial, self);
     report_errors(trial, self);
     if (draw && self->method->scheme == INTERP_LINEAR) {
         interp_curve_line(trial, &self->sampler);
     }
-    if (draw && self->method->coarse) {
+    if (draw && self->method->coarse && !self->sampler.user) {
         interp_curve_slice(trial, &self->sampler);
     }
-    if (self->sampler.faces) {
+    if (self->sampler.packed) {
         hx_trial_metric(trial, "pack_s", packing_seconds(trial, self));
     }
 }
 
-void interp_measure_method(hx_trial *trial, const void *prepared, const interp_method *method)
+void interp_measure_method(hx_trial *trial, const void *prepared, const interp_method *method,
+                           hx_user *user)
 {
     const interp_problem *problem = prepared;
     const interp_field *field = &problem->field;
@@ -196,12 +220,12 @@ void interp_measure_method(hx_trial *trial, const void *prepared, const interp_m
     job self = {.problem = problem, .method = method};
     describe(trial, &self);
     // First, so that a filter that is not linear is named, and not only found wrong.
-    if (method->coarse && reported) {
+    if (method->coarse && !user && reported) {
         study_filter(trial, field->form, draw);
     }
-    self.sampler = method->storage == INTERP_USER_BUFFER
-                       ? interp_sampler_of_user(trial, field)
-                       : interp_sampler_new(device, hx_trial_variant(trial), field);
+    self.sampler = user ? interp_sampler_of_user(trial, user, method, field)
+                        : interp_sampler_new(hx_trial_arena(trial), device, hx_trial_variant(trial),
+                                             method, field);
     self.launch = (interp_launch){
         .method = method, .sampler = &self.sampler, .field = field, .positions = points};
     self.launch.points =
@@ -211,7 +235,7 @@ void interp_measure_method(hx_trial *trial, const void *prepared, const interp_m
     const hx_work work = {
         .state = &self, .run = interpolate, .check = check, .items = (double)points->count};
     const double seconds = hx_trial_measure(trial, &work);
-    if (method->coarse) {
+    if (method->coarse && !user) {
         compare_with_model(trial, &self);
     }
     if (reported) {
@@ -222,5 +246,13 @@ void interp_measure_method(hx_trial *trial, const void *prepared, const interp_m
 
 void interp_measure(hx_trial *trial, const void *prepared)
 {
-    interp_measure_method(trial, prepared, hx_trial_variant(trial)->config);
+    const interp_field *field = &((const interp_problem *)prepared)->field;
+    const hx_point *point = hx_trial_point(trial);
+    interp_method method =
+        interp_method_for(*(const interp_method *)hx_trial_variant(trial)->config, field);
+    // On the battery's small grids `auto` would always choose alike, so there it takes turns.
+    if (hx_point_hard(point) && method.scheme == INTERP_LINEAR && method.layout == HK_LAYOUT_AUTO) {
+        method.layout = interp_hard_layout(point, field);
+    }
+    interp_measure_method(trial, prepared, &method, NULL);
 }

@@ -18,6 +18,7 @@ enum stream {
 
 struct interp_answers {
     hx_arena *arena;
+    interp_field prepared[INTERP_JUDGED_SCHEMES];
     const double *reference[INTERP_JUDGED_SCHEMES];
     const double *truth;
     bool grid_judged[INTERP_JUDGED_SCHEMES];
@@ -47,8 +48,9 @@ static void parse_size(const hx_point *point, uint32_t size[3])
     if (axes != 1 && axes != dims) {
         hx_reject("grid=%s has %u axes, but dims is %" PRIu64, text, axes, dims);
     }
-    size[1] = axes == 1 ? size[0] : size[1];
-    size[2] = dims == 2 ? 1 : size[axes - 1];
+    for (uint32_t axis = axes; axis < 3; axis++) {
+        size[axis] = axis < dims ? size[0] : 1;
+    }
     if (interp_grid_count(size) > INTERP_MAX_SAMPLES) {
         hx_reject("grid=%s is past the limit of %" PRIu64 " samples", text, INTERP_MAX_SAMPLES);
     }
@@ -80,20 +82,39 @@ void interp_problem_validate(const hx_point *point)
 
 static interp_form form_of(const hx_point *point)
 {
-    return (interp_form){.dims = (uint32_t)hx_point_integer(point, "dims"),
-                         .channels = hx_point_is(point, "channels", "4") ? 4 : 1,
-                         .repeat = hx_point_is(point, "boundary", "repeat")};
+    static const char *const boundaries[] = {[HK_BOUNDARY_CLAMP] = "clamp",
+                                             [HK_BOUNDARY_REPEAT] = "repeat",
+                                             [HK_BOUNDARY_BORDER] = "border",
+                                             [HK_BOUNDARY_MIRROR] = "mirror"};
+    interp_form form = {.dims = (uint32_t)hx_point_integer(point, "dims"),
+                        .channels = hx_point_is(point, "channels", "4") ? 4 : 1};
+    for (size_t i = 0; i < HX_COUNT(boundaries); i++) {
+        form.boundary =
+            hx_point_is(point, "boundary", boundaries[i]) ? (hk_boundary)i : form.boundary;
+    }
+    return form;
 }
 
 static void resolve_size(hx_point *point, const interp_field *field)
 {
     const uint32_t *size = field->size;
-    if (size[0] == size[1] && (field->form.dims == 2 || size[0] == size[2])) {
+    const uint32_t dims = field->form.dims;
+    if (dims == 1 || (size[0] == size[1] && size[0] == size[dims - 1])) {
         hx_point_resolve(point, "grid", "%u", size[0]);
-    } else if (field->form.dims == 2) {
+    } else if (dims == 2) {
         hx_point_resolve(point, "grid", "%ux%u", size[0], size[1]);
     } else {
         hx_point_resolve(point, "grid", "%ux%ux%u", size[0], size[1], size[2]);
+    }
+}
+
+static void take_own_points(hx_point *point, const interp_grid *grid, interp_problem *problem)
+{
+    const char *path = hx_point_positions(point);
+    if (path) {
+        hx_point_resolve(point, "order", "file");
+        problem->points = interp_points_read(hx_point_arena(point), &problem->field, grid, path);
+        hx_point_resolve(point, "n", "%zu", problem->points.count);
     }
 }
 
@@ -103,7 +124,7 @@ static void load_file(hx_point *point, const char *path, interp_problem *problem
     const interp_grid grid = interp_grid_read(scratch, hx_file_open(scratch, path),
                                               (uint32_t)hx_point_integer(point, "dataset"));
     if (hx_point_is(point, "dims", "")) {
-        hx_point_resolve(point, "dims", "%d", grid.size[2] > 1 ? 3 : 2);
+        hx_point_resolve(point, "dims", "%u", interp_grid_dims(&grid));
     }
     if (hx_point_is(point, "boundary", "")) {
         hx_point_resolve(point, "boundary", "%s", interp_grid_periodic(&grid) ? "repeat" : "clamp");
@@ -111,11 +132,13 @@ static void load_file(hx_point *point, const char *path, interp_problem *problem
     const interp_form form = form_of(point);
     problem->field = interp_field_from_grid(hx_point_arena(point), form, &grid, path);
     resolve_size(point, &problem->field);
-    if (form.dims == 2 && grid.size[2] > 1) {
-        problem->remark = "the middle plane of the third axis";
-    } else if (form.repeat && grid.ends_repeat) {
+    if (form.dims < interp_grid_dims(&grid)) {
+        problem->remark = form.dims == 2 ? "the middle plane of the third axis"
+                                         : "the middle line along the first axis";
+    } else if (form.boundary == HK_BOUNDARY_REPEAT && grid.ends_repeat) {
         problem->remark = "repeated end planes dropped";
     }
+    take_own_points(point, &grid, problem);
     hx_arena_free(scratch);
 }
 
@@ -148,13 +171,16 @@ const void *interp_problem_prepare(hx_point *point)
             hx_point_hard(point)
                 ? interp_hard_field(point, form_of(point), size)
                 : interp_field_from_analytic(arena, form_of(point), size, find_analytic(point));
+        take_own_points(point, NULL, problem);
     }
     hx_point_trait(point, "nx", field->size[0]);
     hx_point_trait(point, "ny", field->size[1]);
     hx_point_trait(point, "nz", field->size[2]);
     hx_point_trait(point, "samples", (double)interp_grid_count(field->size));
 
-    problem->points = make_points(point, field);
+    if (!hx_point_positions(point)) {
+        problem->points = make_points(point, field);
+    }
     if (hx_point_hard(point)) {
         interp_harden_points(point, field, &problem->points);
     }
@@ -165,12 +191,21 @@ const void *interp_problem_prepare(hx_point *point)
     return problem;
 }
 
+const interp_field *interp_problem_field(const interp_problem *problem, interp_scheme scheme)
+{
+    interp_answers *known = problem->answers;
+    if (!known->prepared[scheme].texels) {
+        known->prepared[scheme] = interp_scheme_prepare(known->arena, &problem->field, scheme);
+    }
+    return &known->prepared[scheme];
+}
+
 const double *interp_problem_reference(const interp_problem *problem, interp_scheme scheme)
 {
     interp_answers *known = problem->answers;
     if (!known->reference[scheme]) {
-        known->reference[scheme] =
-            interp_scheme_evaluate(known->arena, &problem->field, scheme, &problem->points);
+        known->reference[scheme] = interp_scheme_evaluate(
+            known->arena, interp_problem_field(problem, scheme), scheme, &problem->points);
     }
     return known->reference[scheme];
 }
@@ -188,8 +223,8 @@ hx_error interp_problem_grid_error(const interp_problem *problem, interp_scheme 
 {
     interp_answers *known = problem->answers;
     if (!known->grid_judged[scheme]) {
-        known->grid_error[scheme] =
-            interp_grid_error(known->arena, &problem->field, scheme, &problem->subset);
+        known->grid_error[scheme] = interp_grid_error(
+            known->arena, interp_problem_field(problem, scheme), scheme, &problem->subset);
         known->grid_judged[scheme] = true;
     }
     return known->grid_error[scheme];

@@ -18,7 +18,8 @@ typedef struct interp_problem {
 void interp_problem_validate(const hx_point *point);
 const void *interp_problem_prepare(hx_point *point);
 
-// As in reference.h and truth.h: the first two at all points, and the last on the subset.
+// As in reference.h and truth.h: the values at all points, and the error on the subset.
+const interp_field *interp_problem_field(const interp_problem *problem, interp_scheme scheme);
 const double *interp_problem_reference(const interp_problem *problem, interp_scheme scheme);
 const double *interp_problem_truth(const interp_problem *problem);
 hx_error interp_problem_grid_error(const interp_problem *problem, interp_scheme scheme);

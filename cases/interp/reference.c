@@ -1,9 +1,13 @@
 // Interpolation in double precision, from the float32 samples and coordinates that a device gets.
 #include "reference.h"
 
+#include "spline.h"
+#include "stencil.h"
+
 #include <math.h>
 
-#define MAX_TAPS 6
+// Samples, after which one's weight in a spline is below 2^-28.
+#define SPLINE_REACH 16
 #define STEPS INTERP_MODEL_STEPS
 
 // A point's cell: the sample at or before it along each axis, and the way from there to the next.
@@ -11,13 +15,6 @@ typedef struct cell {
     int64_t index[3];
     double fraction[3];
 } cell;
-
-// The samples that a scheme reads along one axis.
-typedef struct stencil {
-    int taps;
-    uint32_t index[MAX_TAPS];
-    double weight[MAX_TAPS];
-} stencil;
 
 static cell locate(const interp_field *field, const float *point)
 {
@@ -31,64 +28,24 @@ static cell locate(const interp_field *field, const float *point)
     return found;
 }
 
-static int tap_count(interp_scheme scheme)
+static void stencil_along(const interp_field *field, interp_scheme scheme, const cell *at,
+                          uint32_t axis, interp_stencil *along)
 {
-    if (scheme == INTERP_QUINTIC) {
-        return 6;
-    }
-    return scheme == INTERP_CUBIC ? 4 : 2;
-}
-
-// Lagrange's weights at `position`, for samples at 0, 1 and so on.
-static void weigh_polynomial(int taps, double position, double *weight)
-{
-    for (int tap = 0; tap < taps; tap++) {
-        weight[tap] = 1;
-        for (int other = 0; other < taps; other++) {
-            weight[tap] *= other == tap ? 1 : (position - other) / (tap - other);
-        }
-    }
-}
-
-static stencil stencil_along(const interp_field *field, interp_scheme scheme, const cell *at,
-                             uint32_t axis)
-{
-    const int64_t size = field->size[axis];
     const double t = at->fraction[axis];
-    stencil along = {.taps = tap_count(scheme)};
-    int64_t first = at->index[axis] - (along.taps / 2 - 1);
+    along->taps = scheme == INTERP_LINEAR ? 2 : 4;
     if (scheme == INTERP_LINEAR) {
-        along.weight[0] = 1 - t;
-        along.weight[1] = t;
-    } else if (scheme == INTERP_CUBIC) {
-        along.weight[0] = (-t * t * t + 2 * t * t - t) / 2;
-        along.weight[1] = (3 * t * t * t - 5 * t * t + 2) / 2;
-        along.weight[2] = (-3 * t * t * t + 4 * t * t + t) / 2;
-        along.weight[3] = (t * t * t - t * t) / 2;
-    } else if (field->form.repeat) {
-        weigh_polynomial(along.taps, (double)(at->index[axis] - first) + t, along.weight);
+        along->weight[0] = 1 - t;
+        along->weight[1] = t;
     } else {
-        // Copies of the edge are no samples of the true field, so the stencil stays within the
-        // grid.
-        along.taps = size < along.taps ? (int)size : along.taps;
-        first = (int64_t)fmin(fmax((double)first, 0), (double)(size - along.taps));
-        const double position = fmin(fmax((double)at->index[axis] + t, 0), (double)(size - 1));
-        weigh_polynomial(along.taps, position - (double)first, along.weight);
+        along->weight[0] = (-t * t * t + 2 * t * t - t) / 2;
+        along->weight[1] = (3 * t * t * t - 5 * t * t + 2) / 2;
+        along->weight[2] = (-3 * t * t * t + 4 * t * t + t) / 2;
+        along->weight[3] = (t * t * t - t * t) / 2;
     }
-    for (int tap = 0; tap < along.taps; tap++) {
-        along.index[tap] = interp_field_fold(field, axis, first + tap);
-    }
-    return along;
-}
-
-static void add_texel(const interp_field *field, size_t index, double weight, double sum[4])
-{
-    if (field->form.channels == 1) {
-        sum[0] += weight * (double)field->texels[index];
-        return;
-    }
-    for (size_t channel = 0; channel < 4; channel++) {
-        sum[channel] += weight * (double)field->texels[4 * index + channel];
+    for (int tap = 0; tap < along->taps; tap++) {
+        const int64_t index = at->index[axis] + 1 - along->taps / 2 + tap;
+        along->index[tap] = interp_field_fold(field, axis, index);
+        along->weight[tap] *= interp_field_has(field, axis, index);
     }
 }
 
@@ -99,27 +56,29 @@ static void add_corner(const interp_field *field, const cell *at, unsigned corne
     uint32_t index[3];
     for (uint32_t axis = 0; axis < 3; axis++) {
         index[axis] = interp_field_fold(field, axis, at->index[axis] + (corner >> axis & 1));
+        weight *= interp_field_has(field, axis, at->index[axis] + (corner >> axis & 1));
     }
-    add_texel(field, interp_grid_index(field->size, index[0], index[1], index[2]), weight, sum);
+    const size_t channels = field->form.channels;
+    const float *texel =
+        field->texels + interp_grid_index(field->size, index[0], index[1], index[2]) * channels;
+    for (size_t channel = 0; channel < channels; channel++) {
+        sum[channel] += weight * (double)texel[channel];
+    }
 }
 
 static void separable(const interp_field *field, interp_scheme scheme, const cell *at,
                       double sum[4])
 {
-    stencil along[3] = {[2] = {.taps = 1, .weight = {1}}};
-    for (uint32_t axis = 0; axis < field->form.dims; axis++) {
-        along[axis] = stencil_along(field, scheme, at, axis);
-    }
-    for (int z = 0; z < along[2].taps; z++) {
-        for (int y = 0; y < along[1].taps; y++) {
-            const size_t row =
-                interp_grid_index(field->size, 0, along[1].index[y], along[2].index[z]);
-            const double weight = along[2].weight[z] * along[1].weight[y];
-            for (int x = 0; x < along[0].taps; x++) {
-                add_texel(field, row + along[0].index[x], weight * along[0].weight[x], sum);
-            }
+    const interp_array array = interp_array_of(field);
+    interp_stencil along[3];
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        if (axis < field->form.dims) {
+            stencil_along(field, scheme, at, axis, &along[axis]);
+        } else {
+            interp_stencil_single(&along[axis]);
         }
     }
+    interp_stencil_sum(&array, along, sum);
 }
 
 // Walks from the near corner to the far one, along the axes in order of falling fraction.
@@ -163,7 +122,7 @@ static void model8(const interp_field *field, const float *point, double sum[4])
         const double fixed =
             floor((double)point[axis] / interp_model_step(size)) * interp_model_step(size);
         double position = floor((fixed * size - 0.5) * STEPS + 0.5);
-        if (!field->form.repeat) {
+        if (field->form.boundary == HK_BOUNDARY_CLAMP) {
             position = fmin(fmax(position, 0), (size - 1) * STEPS);
         }
         at.index[axis] = (int64_t)floor(position / STEPS);
@@ -182,6 +141,16 @@ static void model8(const interp_field *field, const float *point, double sum[4])
     }
 }
 
+interp_field interp_scheme_prepare(hx_arena *arena, const interp_field *field, interp_scheme scheme)
+{
+    interp_field prepared = *field;
+    if (interp_scheme_is_spline(scheme)) {
+        prepared.spline =
+            interp_spline_fit(arena, field, scheme == INTERP_BSPLINE ? field->form.channels : 1);
+    }
+    return prepared;
+}
+
 void interp_scheme_at(const interp_field *field, interp_scheme scheme, const float *point,
                       double *value)
 {
@@ -191,6 +160,8 @@ void interp_scheme_at(const interp_field *field, interp_scheme scheme, const flo
         simplex(field, &at, sum);
     } else if (scheme == INTERP_MODEL8) {
         model8(field, point, sum);
+    } else if (interp_scheme_is_spline(scheme)) {
+        interp_spline_at(field, at.index, at.fraction, scheme == INTERP_BSPLINE_FORCE, sum);
     } else {
         separable(field, scheme, &at, sum);
     }
@@ -211,23 +182,11 @@ double *interp_scheme_evaluate(hx_arena *arena, const interp_field *field, inter
     return values;
 }
 
-bool interp_scheme_inside(const interp_field *field, interp_scheme scheme, const float *point)
-{
-    const cell at = locate(field, point);
-    const int reach = tap_count(scheme) / 2;
-    bool inside = true;
-    for (uint32_t axis = 0; axis < field->form.dims; axis++) {
-        inside =
-            inside && at.index[axis] >= reach - 1 && at.index[axis] + reach < field->size[axis];
-    }
-    return inside;
-}
-
 bool interp_scheme_reads(const interp_field *field, interp_scheme scheme, const float *point,
                          const uint32_t sample[3])
 {
     const cell at = locate(field, point);
-    const int reach = tap_count(scheme) / 2;
+    const int reach = interp_scheme_is_spline(scheme) ? SPLINE_REACH : 2;
     bool reads = true;
     for (uint32_t axis = 0; reads && axis < field->form.dims; axis++) {
         reads = false;

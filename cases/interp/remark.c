@@ -1,4 +1,5 @@
-// The findings below the summary table: the filter's steps, and which error dominates.
+// The findings below the summary table: the filter's steps, which error dominates, and what a peak
+// hides.
 #include "measure.h"
 
 #include <math.h>
@@ -72,6 +73,46 @@ static void remark_on_errors(const hx_table *rows)
     }
 }
 
+static double hidden_by_peak(const hx_table *rows, size_t row)
+{
+    return hx_table_number(rows, row, "local_p99_error") /
+           hx_table_number(rows, row, "total_error");
+}
+
+// For the user's files: the most accurate row on the one where the largest value hides most.
+static void remark_on_files(const hx_table *all)
+{
+    const hx_table *rows = hx_table_where(all, "grid_error_source", "estimate");
+    if (hx_table_rows(rows) == 0) {
+        return;
+    }
+    size_t worst = 0;
+    for (size_t row = 1; row < hx_table_rows(rows); row++) {
+        worst = hidden_by_peak(rows, row) > hidden_by_peak(rows, worst) ? row : worst;
+    }
+    rows = hx_table_where(rows, "field", hx_table_text(rows, worst, "field"));
+    size_t best = 0;
+    for (size_t row = 1; row < hx_table_rows(rows); row++) {
+        best =
+            hx_table_number(rows, row, "total_error") < hx_table_number(rows, best, "total_error")
+                ? row
+                : best;
+    }
+    if (hx_table_is(rows, best, "local_p99_error", "")) {
+        return;
+    }
+    printf("  On %s, %s errs least: by up to %.2g in the file's units",
+           hx_table_text(rows, best, "field"), hx_table_text(rows, best, "variant"),
+           hx_table_number(rows, best, "abs_total_error"));
+    if (!hx_table_is(rows, best, "abs_edge_error", "")) {
+        printf(", and %.2g at the edge", hx_table_number(rows, best, "abs_edge_error"));
+    }
+    printf(".\n    Of the local magnitude, it errs by %.1e in the median and %.1e at the 99th "
+           "percentile.\n",
+           hx_table_number(rows, best, "local_median_error"),
+           hx_table_number(rows, best, "local_p99_error"));
+}
+
 void interp_remark(const hx_table *rows)
 {
     const hx_table *hardware = checked(rows, "hardware");
@@ -89,4 +130,5 @@ void interp_remark(const hx_table *rows)
     if (hx_table_rows(subject) > 0) {
         remark_on_errors(subject);
     }
+    remark_on_files(all);
 }

@@ -110,9 +110,17 @@ bool device_throttled(hx_device *device)
 
 hx_texture *hx_texture_from(hx_device *device, const hx_texture_spec *spec, const float *texels)
 {
-    if ((spec->channels != 1 && spec->channels != 4) || (spec->repeat && !spec->normalised) ||
-        spec->size[0] == 0 || spec->size[1] == 0) {
-        hx_fail("a texture needs a size, 1 or 4 channels, and normalised coordinates to repeat");
+    return hx_texture_with_edge(device, spec, spec->repeat ? HX_EDGE_REPEAT : HX_EDGE_CLAMP,
+                                texels);
+}
+
+hx_texture *hx_texture_with_edge(hx_device *device, const hx_texture_spec *spec, const hx_edge edge,
+                                 const float *texels)
+{
+    if ((spec->channels != 1 && spec->channels != 4) || (uint32_t)edge > HX_EDGE_MIRROR ||
+        (edge != HX_EDGE_CLAMP && !spec->normalised) || spec->size[0] == 0 || spec->size[1] == 0) {
+        hx_fail(
+            "a texture needs a size, 1 or 4 channels, and normalised coordinates unless it clamps");
     }
     const uint32_t limit = device->info.max_texture[spec->size[2] ? 1 : 0];
     if (limit == 0) {
@@ -131,7 +139,8 @@ hx_texture *hx_texture_from(hx_device *device, const hx_texture_spec *spec, cons
                 hx_device_available_bytes(device));
     }
     hx_texture *texture = hx_alloc(device->scope, 1, sizeof *texture);
-    texture->handle = device->table->texture_create(device->context, device->scope, spec, texels);
+    texture->handle =
+        device->table->texture_create(device->context, device->scope, spec, edge, texels);
     checked(device)->trial.held_bytes += bytes;
     return texture;
 }

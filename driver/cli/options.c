@@ -28,6 +28,10 @@ const option_row option_table[] = {
     {"input", "FILE|DIR", INTO(inputs), FOR_MEASURING,
      .help = "your data in place of the built-in inputs; for reproduce, a folder with the files "
              "that the claims name"},
+    {"points", "FILE", INTO(positions), FOR_RUN,
+     .help =
+         "interpolate at these positions: npy or CSV, a row for each, in the coordinates of the "
+         "field's file"},
     {"kernel", "FILE", INTO(kernels), FOR_RUN | FOR_NEW,
      .help = "check your own kernel, and rank it among ours; a .cl file runs on both backends, and "
              "a .cu file on CUDA; for new, the file to write a study for"},

@@ -3,8 +3,10 @@
 
 #include "core/arena.h"
 
+#include <errno.h>
 #include <fnmatch.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static bool matches_any(const strings *globs, const char *name)
 {
@@ -120,6 +122,24 @@ static preset choose_preset(const char *name, const device_list *devices)
     return (preset){name, survey ? gpus : strcmp(name, "full") == 0, survey};
 }
 
+static void check_positions(const plan *run, const char *path)
+{
+    bool taken = false;
+    for (size_t i = 0; i < run->case_count; i++) {
+        taken = taken || run->cases[i].study->positions_decide;
+    }
+    if (!taken) {
+        hx_reject("--points %s: none of the chosen cases takes positions; interp does", path);
+    }
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        hx_reject("--points %s: %s", path, strerror(errno));
+    }
+    if (!S_ISREG(status.st_mode)) {
+        hx_reject("--points %s: it is read more than once, so it must be a regular file", path);
+    }
+}
+
 plan plan_build(hx_arena *arena, const catalog *known, const request *asked)
 {
     const catalog chosen = catalog_select(arena, known, &asked->words);
@@ -154,6 +174,9 @@ plan plan_build(hx_arena *arena, const catalog *known, const request *asked)
     }
     if (asked->excluded.count && plan_job_count(&run) == 0) {
         hx_reject("--exclude leaves no variant to run");
+    }
+    if (asked->positions) {
+        check_positions(&run, asked->positions);
     }
     return run;
 }

@@ -103,6 +103,11 @@ const char *hx_point_file(const hx_point *point, const size_t index)
     return index < point->files.count ? point->files.items[index] : NULL;
 }
 
+const char *hx_point_positions(const hx_point *point)
+{
+    return point->positions;
+}
+
 void hx_point_resolve(hx_point *point, const char *parameter, const char *format, ...)
 {
     const size_t index = parameter_index(point, parameter);

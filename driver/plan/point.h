@@ -15,6 +15,7 @@ struct hx_point {
     strings files;
     const char **file_names; // what the rows call each of them
     size_t first_file;       // the place of the first among the case's inputs
+    const char *positions;   // the file of --points, or NULL
     strings variants;        // those that its sweeps name; empty for all
     const char *hard;        // NULL outside the battery
     bool races;              // it is also run under Oclgrind

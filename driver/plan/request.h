@@ -31,8 +31,9 @@ typedef struct request {
     strings challengers; // "CASE VARIANT" for each user's variant
     strings rivals;      // for each, the variant at whose points it runs
     shard_choice shard;
-    const char *preset; // NULL to choose by device
-    const char *out;    // NULL for a new folder
+    const char *preset;    // NULL to choose by device
+    const char *out;       // NULL for a new folder
+    const char *positions; // the file of --points, or NULL
     uint64_t seed;
     uint32_t samples; // 0 for as many as fit the preset's budget
     double timeout;

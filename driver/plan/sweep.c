@@ -21,6 +21,7 @@ typedef struct expansion {
     strings parameters;
     strings inputs;     // if not empty, the values of the input's parameter, whatever else says
     strings left_empty; // the parameters that the files in hand decide
+    strings positioned; // and those that the file of --points does
     point_list points;
     map *seen; // from a point's values to its number, from 1
 } expansion;
@@ -78,7 +79,8 @@ void sweep_check(hx_arena *arena, const hx_case *study, const strings *words)
 static strings parameter_values(const expansion *job, const hx_parameter *parameter,
                                 const strings *sweep)
 {
-    if (strings_contain(&job->left_empty, parameter->name)) {
+    if (strings_contain(&job->left_empty, parameter->name) ||
+        strings_contain(&job->positioned, parameter->name)) {
         return strings_split(job->arena, "", ',');
     }
     if (job->inputs.count && strcmp(parameter->name, job->study->input->parameter) == 0) {
@@ -119,6 +121,7 @@ static point_list combine(const expansion *job, const char *sweep)
     for (size_t k = 0; k < points.count; k++) {
         hx_point *point = &points.items[k];
         *point = (hx_point){.study = job->study, .arena = job->arena, .seed = job->asked->seed};
+        point->positions = job->positioned.count ? job->asked->positions : NULL;
         point->variants = assigned_values(job->arena, &assignments, "variant");
         size_t stride = points.count;
         for (size_t i = 0; i < count; i++) {
@@ -301,6 +304,12 @@ point_list sweep_points(hx_arena *arena, const hx_case *study, const request *as
     expansion job = {.arena = arena, .study = study, .asked = asked, .chosen = *chosen};
     job.seen = map_new(arena);
     job.parameters = case_parameter_names(arena, study);
+    job.positioned = strings_split(arena, asked->positions ? study->positions_decide : NULL, ',');
+    for (size_t i = 0; i < job.positioned.count; i++) {
+        if (assigned_values(arena, &asked->sets, job.positioned.items[i]).count) {
+            hx_reject("--set %s: the file of --points decides it", job.positioned.items[i]);
+        }
+    }
     if (files->paths.count == 0) {
         add_preset_points(&job);
         return job.points;

@@ -1,7 +1,8 @@
 layer_sources = files(
   'causes.c', 'common_points.c', 'copies.c', 'devices.c', 'groups.c', 'plot.c', 'selection.c',
   'advice/advice.c', 'advice/advice_csv.c', 'advice/choice.c', 'advice/pick.c', 'advice/places.c',
-  'advice/qualify.c', 'advice/reasons.c', 'advice/repeats.c', 'advice/rules.c',
+  'advice/qualify.c', 'advice/reasons.c', 'advice/repeats.c', 'advice/resolutions.c',
+  'advice/rules.c',
   'claims/claim.c', 'claims/judge.c',
   'compare/differences.c', 'compare/errors.c', 'compare/inputs.c', 'compare/judge.c',
   'compare/margins.c', 'compare/match.c', 'compare/output.c', 'compare/statistics.c',

@@ -172,6 +172,10 @@ static void add_plan(fact_list *facts, const plan *run)
     facts_add(facts, "plan.tables", strings_join(arena, &tables, " "));
     facts_add(facts, "plan.devices", strings_join(arena, &devices, "; "));
     facts_add(facts, "plan.save", run->asked->save ? "1" : "0");
+    if (run->asked->positions) {
+        facts_add(facts, "points_sha256", host_sha256(arena, run->asked->positions));
+        facts_add(facts, "points_path", run->asked->positions);
+    }
     add_users_code(facts, run);
     add_fingerprints(facts, run);
 }

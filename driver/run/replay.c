@@ -39,6 +39,9 @@ const char *replay_command(hx_arena *arena, const plan *run, const job *again)
     for (size_t i = 0; i < point->files.count; i++) {
         add_option(arena, &words, "--input", point->files.items[i]);
     }
+    if (point->positions) {
+        add_option(arena, &words, "--points", point->positions);
+    }
     for (size_t i = 0; i < point->values.count; i++) {
         const char *name = study->parameters[i].name;
         const bool names_file = point->files.count && strcmp(name, study->input->parameter) == 0;

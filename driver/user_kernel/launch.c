@@ -76,6 +76,10 @@ static void find_passes(const hx_user *user, stage *found, const char *defines)
         }
         if (types) {
             found->passes[found->pass_count++] = find_pass(user, entry, name, types, defines);
+            if (found->passes[i].extras.texture != found->passes[0].extras.texture) {
+                hx_reject("%s: %s and %s must both take a texture, or neither",
+                          user_file_locate(user->arena, user->file, name), name, entry->name);
+            }
         }
     }
     if (found->pass_count) {
@@ -134,12 +138,17 @@ bool hx_user_has(const hx_user *user, const char *entry)
     return user->task ? task_has(user->task, entry) : find_stage(user, entry)->pass_count > 0;
 }
 
+bool hx_user_takes_texture(const hx_user *user, const char *entry)
+{
+    return find_stage(user, entry)->passes[0].extras.texture;
+}
+
 // The first run at a size is never a timed one, so no timed run comes here with new scalars.
 static const entry_shape *shape_for(const hx_user *user, stage *step, const hx_arg *args,
                                     const size_t count)
 {
     if (step->pass_count == 0 ||
-        count + HX_COUNT(step->passes[0].extras.kinds) > BACKEND_MAX_ARGS) {
+        count + HX_COUNT(step->passes[0].extras.kinds) >= BACKEND_MAX_ARGS) {
         hx_fail("%s is absent, or has too many arguments", step->entry->name);
     }
     hx_arg sizes[BACKEND_MAX_ARGS] = {hx_arg_buffer(user->shape)};
@@ -223,13 +232,16 @@ void hx_user_launch(hx_user *user, const char *entry, const hx_arg *args, const 
     }
     stage *step = find_stage(user, entry);
     const entry_shape *shape = shape_for(user, step, args, count);
-    hx_arg all[BACKEND_MAX_ARGS];
-    memcpy(all, args, count * sizeof *args);
+    const bool cuda = strcmp(hx_device_describe(user->device)->backend, "cuda") == 0;
     hx_buffer *scratch = NULL;
     for (size_t p = 0; p < step->pass_count; p++) {
         const pass *at = &step->passes[p];
         const uint64_t *macros = shape->passes[p];
-        size_t given = count;
+        // A CUDA texture has its sampler within it, so that parameter gets a word that nothing
+        // reads.
+        hx_arg all[BACKEND_MAX_ARGS] = {args[0], hx_arg_u32(0)};
+        size_t given = count + (cuda && at->extras.sampler);
+        memcpy(all + 1 + given - count, args + 1, (count - 1) * sizeof *args);
         for (size_t i = 0; i < at->extras.count; i++) {
             if (at->extras.kinds[i] == HX_ARG_LOCAL) {
                 all[given++] = hx_arg_local(

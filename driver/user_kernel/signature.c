@@ -108,20 +108,46 @@ static void check_parameter(const checker *self, const size_t index, const char 
     }
 }
 
+// A cudaTextureObject_t is a 64-bit integer.
+static void take_texture(const checker *self, const char *defines, strings *types,
+                         extra_parameters *extras)
+{
+    if (!strstr(defines, "HX_IMAGE=") || types->count == 0) {
+        return;
+    }
+    const char *first = types->items[0];
+    const parameter type = read_type(self->arena, first);
+    extras->sampler = strstr(first, "image2d") || strstr(first, "image3d");
+    extras->texture = extras->sampler || (type.kind == HX_ARG_VALUE && strstr(first, "long long"));
+    if (!extras->sampler) {
+        return;
+    }
+    const char *image = with_macros_expanded(self->arena, "HX_IMAGE", defines);
+    if (!strstr(first, strstr(image, "image3d") ? "image3d" : "image2d")) {
+        reject(self, hx_format(self->arena, "has `%s` as parameter 1, but here the image is an %s",
+                               first, image));
+    }
+    if (types->count < 2 || read_type(self->arena, types->items[1]).kind != HX_ARG_VALUE) {
+        reject(self, "takes an image, so a sampler_t must follow it");
+    }
+    *types = (strings){types->items + 1, types->count - 1};
+}
+
 extra_parameters signature_check(hx_arena *arena, const user_file *file, const hx_entry *entry,
                                  const char *kernel, const char *found, const char *defines)
 {
     const checker self = {arena, file, entry, kernel};
     const strings wanted = contract_parameters(arena, entry);
-    const strings types = split_types(arena, found);
+    strings types = split_types(arena, found);
+    extra_parameters extras = {0};
+    take_texture(&self, defines, &types, &extras);
     if (types.count < wanted.count) {
         reject(&self, hx_format(arena, "has %zu parameters, not %zu", types.count, wanted.count));
     }
-    for (size_t i = 0; i < wanted.count; i++) {
+    for (size_t i = extras.texture; i < wanted.count; i++) {
         check_parameter(&self, i, with_macros_expanded(arena, wanted.items[i], defines),
                         types.items[i]);
     }
-    extra_parameters extras = {0};
     for (size_t i = wanted.count; i < types.count; i++) {
         const hx_arg_kind kind = read_type(arena, types.items[i]).kind;
         if (kind == HX_ARG_VALUE || extras.count == 2 ||

@@ -8,6 +8,8 @@
 typedef struct extra_parameters {
     hx_arg_kind kinds[2];
     size_t count;
+    bool texture; // it takes one in place of the entry's first parameter,
+    bool sampler; // and a sampler after it
 } extra_parameters;
 
 // Whether the word is a scalar or vector type.

@@ -82,7 +82,7 @@ int main(void)
                       .channels = 1,
                       .boundary = HK_BOUNDARY_CLAMP,
                       .samples = upload(&on, samples, sizeof samples)};
-    check(hk_interp_bytes(on.handle, &field, &field.prepared_bytes));
+    check(hk_interp_plan(on.handle, &field, SIZE_MAX));
     field.prepared = upload(&on, NULL, field.prepared_bytes);
     check(hk_interp_prepare(on.handle, &field));
 

@@ -17,17 +17,24 @@ uint32_t field_check(const hk_field *field)
     if (!field) {
         hx_reject("`field` is NULL");
     }
-    if (field->dims != 2 && field->dims != 3) {
-        hx_reject("a field has 2 or 3 dimensions, not %u", field->dims);
+    if (field->dims < 1 || field->dims > 3) {
+        hx_reject("a field has 1, 2 or 3 dimensions, not %u", field->dims);
     }
     if (field->channels != 1 && field->channels != 4) {
         hx_reject("a field has 1 or 4 channels, not %u", field->channels);
     }
-    if (field->boundary != HK_BOUNDARY_CLAMP && field->boundary != HK_BOUNDARY_REPEAT) {
+    if ((uint32_t)field->boundary > HK_BOUNDARY_MIRROR) {
         hx_reject("%d is no hk_boundary", (int)field->boundary);
     }
-    if (field->scheme != HK_INTERP_LINEAR) {
+    if ((uint32_t)field->scheme > HK_INTERP_BSPLINE_FORCE) {
         hx_reject("%d is no hk_interp_scheme", (int)field->scheme);
+    }
+    if ((uint32_t)field->layout > HK_LAYOUT_FACES) {
+        hx_reject("%d is no hk_interp_layout", (int)field->layout);
+    }
+    if (field->scheme == HK_INTERP_BSPLINE_FORCE && field->channels != 1) {
+        hx_reject("a force comes from a field of 1 channel, the potential, not %u",
+                  field->channels);
     }
     size_t samples = 1;
     for (uint32_t axis = 0; axis < field->dims; axis++) {
@@ -47,7 +54,7 @@ hx_buffer *field_samples(hx_device *device, const hk_field *field)
 
 uint32_t field_point_floats(const hk_field *field)
 {
-    return field->dims == 3 ? 4 : 2;
+    return field->dims == 3 ? 4 : field->dims;
 }
 
 hx_buffer *field_points(hx_device *device, const hk_field *field, const hk_memory points,
@@ -55,4 +62,11 @@ hx_buffer *field_points(hx_device *device, const hk_field *field, const hk_memor
 {
     return call_input(device, "points", points, call_count(count, MOST_POINTS, "points"),
                       field_point_floats(field) * sizeof(float));
+}
+
+hx_arg field_size_argument(const hk_field *field)
+{
+    const uint32_t size[4] = {field_side(field, 0), field_side(field, 1), field_side(field, 2),
+                              field->boundary};
+    return hx_arg_value(size, sizeof size);
 }

@@ -2,11 +2,14 @@
 #include "field.h"
 
 #include <float.h>
+#include <math.h>
 
 #define GROUP_SIZE 64U
 #define GROUPS_PER_UNIT 32U
-// The difference of two samples then fits a float.
-#define LARGEST_SAMPLE 0x1p126F
+// Of a sample, as a power of two: a difference of two then fits a float, as does a spline's
+// coefficient, which can be 27 times as large.
+#define LARGEST_LINEAR 126
+#define LARGEST_SPLINE 123
 
 typedef struct validation {
     const hk_field *field;
@@ -43,10 +46,11 @@ static void validate(hx_device *device, const void *arguments)
     const hk_field *field = call->field;
     const hx_buffer *samples = field_samples(device, field);
     const hx_buffer *points = field_points(device, field, call->points, call->count);
+    const int largest = field->scheme == HK_INTERP_LINEAR ? LARGEST_LINEAR : LARGEST_SPLINE;
     const uint32_t sample =
-        first_bad(device, samples, field->channels, field->channels, LARGEST_SAMPLE);
+        first_bad(device, samples, field->channels, field->channels, ldexpf(1, largest));
     if (sample != UINT32_MAX) {
-        hx_reject("sample %u is not a number, or its magnitude is over 2^126", sample);
+        hx_reject("sample %u is not a number, or its magnitude is over 2^%d", sample, largest);
     }
     const uint32_t point =
         first_bad(device, points, field_point_floats(field), field->dims, FLT_MAX);

@@ -12,6 +12,7 @@
 
 #define SCATTER "bins,type|total_error,max_error,scratch_bytes,distinct_results,overflows,flags"
 #define INTERP "grid|total_error,max_error,grid_max_error,memory_bytes,pack_s,filter_error"
+#define SCHEMES "grid|total_error,max_error,scheme,memory_bytes"
 #define OLD_INTERP "grid|max_error,grid_max_error,memory_bytes,pack_s"
 #define RNG "range,seeding|total_error,max_error"
 #define KERNELS "bins|total_error,max_error,kernel,unproven,detail"
@@ -114,10 +115,10 @@ static void the_fastest_is_named_with_its_costs_and_its_page(void **state)
     const advised given = advise("interp", "", OLD_INTERP,
                                  "hardware,8|2|0.002,,4e6;buffer,8|4|1e-7,,4e6;model8,8|0.1|0.002;"
                                  "packed,8|1|1e-7,,3.2e7,6.5");
-    assert_contains(
-        given.text,
-        "docs/cases/interp.md): the fastest, 2 times hardware; error 1e-07; "
-        "memory 32 MB; its conversion pays after 7 uses; in your program, call hk_interp_sample.");
+    assert_contains(given.text,
+                    "docs/cases/interp.md): the fastest, 2 times hardware; error 1e-07; "
+                    "memory 32 MB; its conversion pays after 7 uses; in your program, call "
+                    "hk_interp_sample with HK_LAYOUT_FACES.");
     const char *path = given.text + strlen("Use packed (");
     assert_contains(test_read(hx_format(test_arena(), "%.*s", (int)strcspn(path, ")"), path)),
                     "`packed`");
@@ -232,7 +233,7 @@ static void a_bare_budget_bounds_the_total_error_where_there_is_one(void **state
                    "atomic,1,f32|1|2,0;sort,1,f32|2|0,1e-9;fixed,1,f32|3|1,0");
     assert_choices(&given, "fixed fixed");
 
-    static const char stored[] = "hardware,8|1|0.002,0.1;buffer,8|2|1e-7,0.1;tricubic,8|0.5|1e-7";
+    static const char stored[] = "hardware,8|1|0.002,0.1;buffer,8|2|1e-7,0.1";
     given = advise("interp", "max_error,1e-6", OLD_INTERP, stored);
     assert_choices(&given, "buffer buffer");
     given = advise("list", "max_error,0\nmax_error.total_error,0", "lists|passes", "exchange,1|1");
@@ -251,7 +252,7 @@ static void hints_fit_the_cause_and_skip_what_is_in_use(void **state)
 {
     (void)state;
     const char *text = advise("interp", "max_error,1e-6", INTERP, "buffer,8|2|0.02,1e-7,0.02").text;
-    assert_contains(text, "the grid limits it: try a finer grid; try --variant tricubic.");
+    assert_contains(text, "the grid limits it: try a finer grid; try --variant bspline.");
     text = advise("interp", "max_error.max_error,0", INTERP, "buffer,8|2|0.02,1e-7,0.02").text;
     assert_contains(text, "rounding in float limits it.");
     assert_lacks(text, "try");
@@ -269,19 +270,46 @@ static void hints_fit_the_cause_and_skip_what_is_in_use(void **state)
                     "some sums overflow the type: try --set type=f64");
 }
 
-static void other_schemes_compete_only_on_the_total_error(void **state)
+static void every_scheme_is_a_candidate(void **state)
 {
     (void)state;
-    static const char rows[] = "hardware,8|2|0.0021,0.002;buffer,8|3|0.002,1e-7;"
-                               "tetrahedral,8|1|0.004,1e-7;tricubic,8|16|1e-4,3e-7";
-    advised given = advise("interp", "", INTERP, rows);
+    static const char rows[] =
+        "hardware,8|2|0.0021,0.002,trilinear;buffer,8|3|0.002,1e-7,trilinear;"
+        "tetrahedral,8|2.5|0.004,1e-7,tetrahedral;tricubic,8|16|1e-4,3e-7,tricubic";
+    advised given = advise("interp", "", SCHEMES, rows);
     assert_choices(&given, "hardware hardware");
     assert_contains(given.text, "tricubic, with total_error 0.0001 against 0.0021, in 8 times the");
     assert_contains(given.text, "buffer, with max_error 1e-07 against 0.002, in 1.5 times the");
-    given = advise("interp", "max_error,1e-3", INTERP, rows);
+    given = advise("interp", "max_error,1e-3", SCHEMES, rows);
     assert_choices(&given, "tricubic tricubic");
-    given = advise("interp", "max_error.max_error,1e-6", INTERP, rows);
-    assert_choices(&given, "buffer buffer");
+    given = advise("interp", "max_error.max_error,1e-6", SCHEMES, rows);
+    assert_choices(&given, "tetrahedral tetrahedral");
+}
+
+static void a_budget_gives_each_scheme_its_grid(void **state)
+{
+    (void)state;
+    static const char rows[] =
+        "auto,64|1|0.01,1e-7,trilinear,4e6;auto,32|1|0.04,1e-7,trilinear,5e5;"
+        "tricubic,64|8|5e-4,1e-7,tricubic,4e6;tricubic,32|7|4e-3,1e-7,tricubic,5e5;"
+        "bspline,64|1.5|6e-5,1e-7,bspline,4e6;bspline,32|2|5e-4,1e-7,bspline,6e5";
+    assert_contains(
+        advise("interp", "max_error,1e-3", SCHEMES, rows).text,
+        "If you can choose the grid, for this budget: "
+        "bspline needs grid=32, where bspline takes 2e+03 ms and 600 kB, with an error of 0.0005. "
+        "tricubic needs grid=64, where tricubic takes 8e+03 ms and 4 MB, with an error of 0.0005. "
+        "trilinear misses it up to grid=64, with total_error 0.01; by its trend it needs about "
+        "grid=203.");
+    assert_lacks(advise("interp", "", SCHEMES, rows).text, "If you can choose");
+}
+
+static void a_point_is_named_by_its_input(void **state)
+{
+    (void)state;
+    assert_contains(advise("interp", "", "field,boundary|total_error,max_error",
+                           "auto,salt,repeat|1|0.001,0;auto,water,clamp|1|0.3,0")
+                        .text,
+                    "0.3 at field=water");
 }
 
 static void the_cheapest_that_is_ten_times_as_accurate_is_named(void **state)
@@ -465,7 +493,9 @@ int main(void)
         cmocka_unit_test(a_bare_budget_bounds_the_total_error_where_there_is_one),
         cmocka_unit_test(a_metric_of_some_variants_binds_only_those),
         cmocka_unit_test(hints_fit_the_cause_and_skip_what_is_in_use),
-        cmocka_unit_test(other_schemes_compete_only_on_the_total_error),
+        cmocka_unit_test(every_scheme_is_a_candidate),
+        cmocka_unit_test(a_budget_gives_each_scheme_its_grid),
+        cmocka_unit_test(a_point_is_named_by_its_input),
         cmocka_unit_test(the_cheapest_that_is_ten_times_as_accurate_is_named),
         cmocka_unit_test(without_a_budget_our_cases_allow_one_per_cent_at_most),
         cmocka_unit_test(biased_mappings_and_equal_streams_are_not_recommended),

@@ -13,6 +13,7 @@
 #include "driver/user_kernel/file.h"
 #include "driver/user_kernel/translate.h"
 #include "interp/formats/grid.h"
+#include "interp/formats/positions.h"
 #include "scatter/input.h"
 #include "spgemm/formats/file.h"
 
@@ -73,6 +74,18 @@ static void parse_grid(hx_arena *arena, const char *path)
     if (datasets > 1) {
         REQUIRE(check_dataset(arena, path, datasets - 1) == datasets);
     }
+}
+
+// The commas of the first line choose the number of coordinates.
+static void parse_points(hx_arena *arena, const char *path)
+{
+    const char *line = hx_file_line(hx_file_open(arena, path));
+    uint32_t columns = 1;
+    for (; line && *line && columns < 3; line++) {
+        columns += *line == ',';
+    }
+    const interp_positions found = interp_positions_read(arena, hx_file_open(arena, path), columns);
+    REQUIRE(found.count > 0 && isfinite(found.at[found.count - 1][columns - 1]));
 }
 
 static void parse_items(hx_arena *arena, const char *path)
@@ -265,15 +278,25 @@ static void parse_study(hx_arena *arena, const char *path)
 }
 
 const fuzz_target fuzz_targets[] = {
-    {"market", "a.mtx", parse_matrix},    {"cube", "a.cube", parse_grid},
-    {"dx", "a.dx", parse_grid},           {"xsf", "a.xsf", parse_grid},
-    {"npy", "a.npy", parse_npy},          {"items", "a.tsv", parse_items},
-    {"results", "folder", parse_results}, {"claims", "a.ini", parse_claims},
-    {"sets", "sets", parse_sets},         {"raw-run", "folder", parse_raw_run},
-    {"kernel", "a.cl", parse_kernel},     {"study", "study", parse_study},
-    {"edges", "a.txt", parse_matrix},     {"npz", "members", parse_npz},
-    {"vasp", "CHGCAR", parse_grid},       {"mrc", "a.mrc", parse_grid},
-    {"lut", "a.cube", parse_grid},        {0},
+    {"market", "a.mtx", parse_matrix},
+    {"cube", "a.cube", parse_grid},
+    {"dx", "a.dx", parse_grid},
+    {"xsf", "a.xsf", parse_grid},
+    {"npy", "a.npy", parse_npy},
+    {"items", "a.tsv", parse_items},
+    {"results", "folder", parse_results},
+    {"claims", "a.ini", parse_claims},
+    {"sets", "sets", parse_sets},
+    {"raw-run", "folder", parse_raw_run},
+    {"kernel", "a.cl", parse_kernel},
+    {"study", "study", parse_study},
+    {"edges", "a.txt", parse_matrix},
+    {"npz", "members", parse_npz},
+    {"vasp", "CHGCAR", parse_grid},
+    {"mrc", "a.mrc", parse_grid},
+    {"lut", "a.cube", parse_grid},
+    {"points", "a.csv", parse_points},
+    {0},
 };
 
 typedef struct attempt {

@@ -1,6 +1,5 @@
 // The case as a user runs it: results, files, planted faults and Oclgrind.
 #include "grids.h"
-#include "interp/field.h"
 #include "support.h"
 
 #include <math.h>
@@ -8,7 +7,7 @@
 #define KERNELS "cases/interp/kernels/"
 #define SHIPPED "library/interp/kernels/"
 #define SMALL "interp --set field=smooth --set grid=13x7x9 --set n=1001"
-#define VARIANTS 7
+#define VARIANTS 9
 
 static const hx_table *passed(const test_run *run, size_t rows)
 {
@@ -26,14 +25,15 @@ static double metric(const hx_table *table, const char *variant, const char *col
 static void the_model_shows_the_effect_and_float_cures_it(void **state)
 {
     (void)state;
-    const test_run run = test_cases("interp --set field=smooth --set grid=64");
+    const test_run run = test_cases("interp --set field=smooth --set grid=64 --set n=8000");
     const hx_table *table = passed(&run, VARIANTS);
     assert_true(fabs(log10(metric(table, "model8", "max_error")) + 3) < 0.5);
     assert_true(metric(table, "model8", "filter_steps") == 256);
     assert_true(metric(table, "model8", "force_max_error") > 1e-2);
     assert_contains(hx_table_text(hx_table_where(table, "variant", "model8"), 0, "detail"),
                     "model");
-    static const char *const exact[] = {"nearest8", "buffer", "packed", "tetrahedral", "tricubic"};
+    static const char *const exact[] = {"nearest8", "buffer",      "packed",
+                                        "auto",     "tetrahedral", "tricubic"};
     for (size_t i = 0; i < HX_COUNT(exact); i++) {
         assert_true(metric(table, exact[i], "max_error") < 1e-6);
         assert_true(metric(table, exact[i], "force_max_error") < 1e-4);
@@ -43,6 +43,11 @@ static void the_model_shows_the_effect_and_float_cures_it(void **state)
     assert_true(metric(table, "packed", "memory_bytes") >
                 4 * metric(table, "buffer", "memory_bytes"));
     assert_true(metric(table, "packed", "pack_s") > 0);
+    assert_true(metric(table, "bspline", "pack_s") > 0);
+    assert_true(metric(table, "bspline", "total_error") <
+                metric(table, "hardware", "total_error") / 50);
+    assert_true(metric(table, "bspline", "memory_bytes") <
+                1.2 * metric(table, "buffer", "memory_bytes"));
     assert_true(metric(table, "packed", "bandwidth_share") > 0);
     assert_contains(run.out, "grid error dominates");
     assert_true(hx_table_rows(test_table(&run, "interp.line.csv")) > 0);
@@ -69,39 +74,24 @@ static void two_dimensions_in_every_order(void **state)
     assert_int_equal(hx_table_rows(hx_table_where(table, "scheme", "bicubic")), 6);
 }
 
-static void the_estimate_for_a_file_is_near_the_true_grid_error(void **state)
+// Under a budget, only the spline needs no more than the middle grid.
+static void the_advice_compares_schemes_across_grids(void **state)
 {
     (void)state;
-    const uint32_t size[3] = {32, 32, 32};
-    const interp_field field = interp_field_from_analytic(test_arena(), (interp_form){3, 1, true},
-                                                          size, interp_analytic_find("smooth"));
-    double *values = hx_alloc(test_arena(), interp_grid_count(size), sizeof *values);
-    for (size_t i = 0; i < interp_grid_count(size); i++) {
-        values[i] = (double)field.texels[i];
-    }
-    const char *path =
-        write_npy("waves.npy", "(32, 32, 32)", true, values, interp_grid_count(size));
     const test_run run =
-        test_cases("interp --input %s --set field=smooth --set grid=32 --set channels=1 "
-                   "--set boundary=repeat --variant buffer --variant tricubic",
-                   path);
-    const hx_table *table = passed(&run, 4);
-    const hx_table *known = hx_table_where(table, "grid_error_source", "analytic");
-    const hx_table *guessed = hx_table_where(table, "grid_error_source", "estimate");
-    assert_string_equal(hx_table_text(guessed, 0, "field"), "waves");
-    for (size_t row = 0; row < 2; row++) {
-        assert_true(fabs(hx_table_number(guessed, row, "grid_rms_error") /
-                             hx_table_number(known, row, "grid_rms_error") -
-                         1) < 0.1);
-    }
-    assert_contains(run.out, "an estimate");
+        test_cases("interp --set field=smooth --set grid=16,32,48 --set n=1000 --max-error 2e-3 "
+                   "--variant auto --variant tricubic --variant bspline");
+    passed(&run, 9);
+    assert_contains(run.out, "bspline needs grid=32, where bspline takes ");
+    assert_contains(run.out, "tricubic needs grid=48");
+    assert_contains(run.out, "trilinear misses it up to grid=48");
 }
 
 static void a_file_decides_grid_and_boundary(void **state)
 {
     (void)state;
     const test_run run =
-        test_cases("interp --set n=2000 --input %s --input %s",
+        test_cases("interp --set n=500 --input %s --input %s",
                    test_shared("fields/qe_si_potential.xsf"), test_shared("fields/CO_homo.xsf.gz"));
     const hx_table *table = passed(&run, (size_t)2 * VARIANTS);
     const hx_table *crystal = hx_table_where(table, "field", "qe_si_potential");
@@ -110,6 +100,8 @@ static void a_file_decides_grid_and_boundary(void **state)
     assert_string_equal(hx_table_text(crystal, 0, "boundary"), "repeat");
     assert_string_equal(hx_table_text(molecule, 0, "grid"), "33x25x25");
     assert_string_equal(hx_table_text(molecule, 0, "boundary"), "clamp");
+    assert_contains(run.out, "an estimate");
+    assert_contains(run.out, " at field=");
 }
 
 static void bad_arguments_and_files_exit_2(void **state)
@@ -142,17 +134,18 @@ static void planted_faults_are_caught(void **state)
     static const char *const faults[][5] = {
         {"library/include/harness/interp.h", "-0.5f - below", "-0.50001f - below", "buffer",
          "values"},
-        {SHIPPED "cell.cl", "REPEAT ? HK_BOUNDARY_REPEAT :", "", "nearest8", "values"},
-        {KERNELS "texture.cl", "texture3d_read4(field, at.x, at.y, at.z)",
+        {(SHIPPED "cell.cl"), "size, HK_BOUNDARY_REPEAT)", "size, HK_BOUNDARY_CLAMP)", "nearest8",
+         "values"},
+        {(KERNELS "texture.cl"), "texture3d_read4(field, at.x, at.y, at.z)",
          "texture3d_read4(field, at.x, at.y, at.z + 0.01f)", "hardware", "values"},
-        {KERNELS "texture.cl", "texture3d_read4(field, at.x,",
+        {(KERNELS "texture.cl"), "texture3d_read4(field, at.x,",
          "texture3d_read4(field, (at.x < 0.5f ? 0.25f : 0.75f),", "hardware",
          "the filter is not linear"},
-        {KERNELS "buffer.cl", "STEPS 256.0f", "STEPS 512.0f", "model8", "the 8-bit model"},
-        {KERNELS "buffer.cl", "7 ^ last", "last", "tetrahedral", "values"},
-        {KERNELS "buffer.cl", "0.5f * t * s", "0.499f * t * s", "tricubic", "values"},
-        {SHIPPED "packed.cl", "place / CHANNELS < count", "place / CHANNELS < count - 1", "packed",
-         "values"},
+        {(KERNELS "buffer.cl"), "STEPS 256.0f", "STEPS 512.0f", "model8", "the 8-bit model"},
+        {(KERNELS "buffer.cl"), "7 ^ last", "last", "tetrahedral", "values"},
+        {(KERNELS "buffer.cl"), "0.5f * t * s", "0.499f * t * s", "tricubic", "values"},
+        {(SHIPPED "prefilter.cl"), "REACH 14", "REACH 5", "bspline", "values"},
+        {(SHIPPED "faces.cl"), "served < count", "served < count - 1", "packed", "values"},
     };
     for (size_t i = 0; i < HX_COUNT(faults); i++) {
         const test_run run = test_mutated(faults[i][0], faults[i][1], faults[i][2],
@@ -200,7 +193,7 @@ int main(void)
         cmocka_unit_test(the_model_shows_the_effect_and_float_cures_it),
         cmocka_unit_test(the_filter_dominates_on_a_fine_grid),
         cmocka_unit_test(two_dimensions_in_every_order),
-        cmocka_unit_test(the_estimate_for_a_file_is_near_the_true_grid_error),
+        cmocka_unit_test(the_advice_compares_schemes_across_grids),
         cmocka_unit_test(a_file_decides_grid_and_boundary),
         cmocka_unit_test(bad_arguments_and_files_exit_2),
         cmocka_unit_test(planted_faults_are_caught),

@@ -109,6 +109,36 @@ static void a_kept_answer_fails(void **state)
     }
 }
 
+// The example is bicubic, and right at a border, only with an unfiltered texture that has one.
+static void a_kernel_names_its_scheme_and_takes_a_texture(void **state)
+{
+    (void)state;
+    static const char *const edits[][2] = {
+        {"", ""},
+        {"s/\"bicubic\"/\"bspline\"/", "in the battery"},
+        {"s/\"bicubic\"/\"quintic\"/", "mine.cl:6: SCHEME is \"quintic\"; the choices are"},
+    };
+    for (int i = 0; i < (int)HX_COUNT(edits); i++) {
+        const char *path = test_path("mine.cl");
+        const test_run made =
+            test_shell("sed -e 's/ boundary=.*/ channels=1 boundary=border\"/' -e '%s' "
+                       "examples/kernels/interp-texture.cl >'%s'",
+                       edits[i][0], path);
+        assert_status(&made, 0);
+        const test_run run =
+            test_cases(POINT " " CUBE " --set dims=2 --set channels=1 --set boundary=border "
+                             "--kernel '%s' --variant mine",
+                       path);
+        assert_status(&run, i);
+        assert_contains(run.err, edits[i][1]);
+        if (i == 0) {
+            assert_true(number(&run, "mine", "max_error") < 1e-6);
+            assert_true(hx_table_is(test_table(&run, "interp.csv"), 0, "scheme", "bicubic"));
+            assert_true(hx_table_is(test_table(&run, "interp.csv"), 0, "unproven", ""));
+        }
+    }
+}
+
 static void the_total_error_holds_the_grids_and_the_filters(void **state)
 {
     (void)state;
@@ -196,6 +226,7 @@ int main(void)
         cmocka_unit_test(a_rounded_position_passes_and_its_row_shows_the_cost),
         cmocka_unit_test(everyday_mistakes_fail_the_battery),
         cmocka_unit_test(a_kept_answer_fails),
+        cmocka_unit_test(a_kernel_names_its_scheme_and_takes_a_texture),
         cmocka_unit_test(the_total_error_holds_the_grids_and_the_filters),
         cmocka_unit_test(the_total_error_of_a_file_covers_its_edge_cells),
         cmocka_unit_test(samples_that_float_cannot_hold_meet_no_budget),

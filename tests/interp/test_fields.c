@@ -43,7 +43,9 @@ static const char *refusal(const char *path)
 
 static interp_field field_of(const interp_grid *grid, uint32_t channels, bool repeat)
 {
-    return interp_field_from_grid(test_arena(), (interp_form){3, channels, repeat}, grid, "test");
+    return interp_field_from_grid(
+        test_arena(), (interp_form){3, channels, repeat ? HK_BOUNDARY_REPEAT : HK_BOUNDARY_CLAMP},
+        grid, "test");
 }
 
 // `index` counts samples, and may have a fraction.

@@ -1,6 +1,7 @@
 // Known answers for the CPU references and for the kernels.
 #include "interp/check.h"
 #include "interp/filter.h"
+#include "interp/truth.h"
 #include "support.h"
 
 #include <math.h>
@@ -23,7 +24,9 @@ static const hx_variant *variant_named(const char *name)
 static const float *on_device(const hx_variant *variant, const interp_field *field,
                               const interp_points *points)
 {
-    const interp_sampler sampler = interp_sampler_new(test_device(), variant, field);
+    const interp_method method = interp_method_for(*(const interp_method *)variant->config, field);
+    const interp_sampler sampler =
+        interp_sampler_new(test_arena(), test_device(), variant, &method, field);
     return interp_sampler_evaluate(test_arena(), &sampler, points);
 }
 
@@ -67,7 +70,9 @@ static void samples_lie_half_a_texel_in(void **state)
             interp_scheme_evaluate(test_arena(), &field, INTERP_LINEAR, &point);
         assert_true(fabs(*reference - answers[i][1]) < 1e-7);
         for (const hx_variant *variant = interp_case.variants; variant->name; variant++) {
-            assert_true(fabs((double)*on_device(variant, &field, &point) - answers[i][1]) < 3e-7);
+            const bool spline = strcmp(variant->name, "bspline") == 0; // it rounds more often
+            assert_true(fabs((double)*on_device(variant, &field, &point) - answers[i][1]) <
+                        (spline ? 1e-6 : 3e-7));
         }
     }
 }
@@ -145,7 +150,16 @@ static double plane(double x, double y, double z)
     return 0.25 * x - 0.5 * y + 0.125 * z + 1;
 }
 
-static void every_scheme_reproduces_a_linear_field(void **state)
+static bool is_well_inside(const float *at, const uint32_t size[3])
+{
+    bool inside = true;
+    for (int axis = 0; axis < 3; axis++) {
+        inside = inside && fabs((double)at[axis] - 0.5) * size[axis] < size[axis] / 2.0 - 1.5;
+    }
+    return inside;
+}
+
+static void every_local_scheme_reproduces_a_linear_field(void **state)
 {
     (void)state;
     static const uint32_t size[3] = {11, 9, 10};
@@ -159,6 +173,9 @@ static void every_scheme_reproduces_a_linear_field(void **state)
     const interp_points points = interp_points_random(test_arena(), 3, 1000, 1);
     for (const hx_variant *variant = interp_case.variants; variant->name; variant++) {
         const interp_method *method = variant->config;
+        if (method->scheme == INTERP_BSPLINE) {
+            continue; // the clamped edge reaches every cell of so small a grid
+        }
         const float *values = on_device(variant, &field, &points);
         const double *reference =
             interp_scheme_evaluate(test_arena(), &field, method->scheme, &points);
@@ -167,7 +184,7 @@ static void every_scheme_reproduces_a_linear_field(void **state)
         size_t inside = 0;
         for (size_t i = 0; i < points.count; i++) {
             const float *at = interp_points_at(&points, i);
-            if (interp_scheme_inside(&field, method->scheme, at)) {
+            if (is_well_inside(at, size)) {
                 const double exact =
                     plane((double)at[0] * size[0] - 0.5, (double)at[1] * size[1] - 0.5,
                           (double)at[2] * size[2] - 0.5);
@@ -180,24 +197,114 @@ static void every_scheme_reproduces_a_linear_field(void **state)
     }
 }
 
+// From scipy.ndimage.map_coordinates 1.17 with order=3, in the modes nearest, grid-wrap and
+// grid-constant. Its reflect is off by 1e-4 on axes this short, so the last row is grid-wrap on the
+// field with its mirror images.
+static void the_spline_gives_scipys_values(void **state)
+{
+    (void)state;
+    static const double at[4][3] = {{0.40625, 0.59375, 0.46875},
+                                    {0.03125, 0.96875, 0.75},
+                                    {-0.21875, 0.3125, 1.40625},
+                                    {1.5625, -0.65625, 0.125}};
+    static const double answers[][4] = {
+        [HK_BOUNDARY_CLAMP] = {4.032289299, -3.839094738, -4.842941021, 1.697158538},
+        [HK_BOUNDARY_REPEAT] = {4.354781606, 1.897998430, -1.134087263, -2.773258072},
+        [HK_BOUNDARY_BORDER] = {4.252931967, -2.431705003, -0.064383518, 0.000126519},
+        [HK_BOUNDARY_MIRROR] = {3.892047186, -4.237045872, -4.259136286, 7.694080577},
+    };
+    float texels[5 * 4 * 3];
+    for (int i = 0; i < 5 * 4 * 3; i++) {
+        texels[i] = (float)((7 * i * i + 3 * i) % 19 - 9);
+    }
+    const interp_points points = interp_points_new(test_arena(), 3, HX_COUNT(at));
+    for (size_t i = 0; i < points.count; i++) {
+        interp_points_set(&points, i, at[i]);
+    }
+    for (size_t boundary = 0; boundary < HX_COUNT(answers); boundary++) {
+        const interp_field plain = interp_field_from_texels(
+            (interp_form){3, 1, (hk_boundary)boundary}, (const uint32_t[]){5, 4, 3}, texels);
+        const interp_field field = interp_scheme_prepare(test_arena(), &plain, INTERP_BSPLINE);
+        const double *host = interp_scheme_evaluate(test_arena(), &field, INTERP_BSPLINE, &points);
+        const float *device = on_device(variant_named("bspline"), &field, &points);
+        for (size_t i = 0; i < points.count; i++) {
+            assert_true(fabs(host[i] - answers[boundary][i]) < 1e-8);
+            assert_true(fabs((double)device[i] - answers[boundary][i]) < 1e-5);
+        }
+    }
+}
+
+// The largest error of the scheme against the field's truth, which for a file is an estimate.
+static double total_error(hx_arena *arena, const interp_field *plain, interp_scheme scheme,
+                          const interp_points *points, const double *truth)
+{
+    const interp_field field = interp_scheme_prepare(arena, plain, scheme);
+    const double *values = interp_scheme_evaluate(arena, &field, scheme, points);
+    double largest = 0;
+    for (size_t i = 0; i < points->count * field.form.channels; i++) {
+        largest = fmax(largest, fabs(values[i] - truth[i]));
+    }
+    return largest;
+}
+
+static void a_files_estimate_is_fair_to_every_scheme(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *name;
+        hk_boundary boundary;
+        uint32_t dims;
+        uint32_t side;
+    } samplings[] = {
+        {"smooth", HK_BOUNDARY_REPEAT, 3, 12},  {"smooth", HK_BOUNDARY_REPEAT, 3, 32},
+        {"smooth", HK_BOUNDARY_REPEAT, 2, 96},  {"smooth", HK_BOUNDARY_CLAMP, 3, 20},
+        {"coulomb", HK_BOUNDARY_CLAMP, 3, 32},  {"coulomb", HK_BOUNDARY_CLAMP, 2, 32},
+        {"coulomb", HK_BOUNDARY_MIRROR, 2, 64}, {"smooth", HK_BOUNDARY_BORDER, 1, 24},
+    };
+    for (size_t i = 0; i < 2 * HX_COUNT(samplings); i++) {
+        hx_arena *arena = hx_arena_new(test_arena());
+        const interp_form form = {samplings[i / 2].dims, i % 2 ? 4 : 1, samplings[i / 2].boundary};
+        const uint32_t side = samplings[i / 2].side;
+        const interp_field known =
+            interp_field_from_analytic(arena, form, (const uint32_t[]){side, side, side},
+                                       interp_analytic_find(samplings[i / 2].name));
+        double *potentials = hx_alloc(arena, interp_grid_count(known.size), sizeof *potentials);
+        for (size_t k = 0; k < interp_grid_count(known.size); k++) {
+            potentials[k] = (double)known.texels[(k + 1) * form.channels - 1];
+        }
+        const double step = INTERP_BOX / side;
+        const interp_grid grid = {.size = {known.size[0], known.size[1], known.size[2]},
+                                  .components = 1,
+                                  .step = {{{step, 0, 0}, {0, step, 0}, {0, 0, step}}},
+                                  .samples = potentials};
+        const interp_field file = interp_field_from_grid(arena, form, &grid, "sampled");
+        const interp_points points = interp_points_random(arena, form.dims, 2000, 7);
+        const double *truth = interp_truth_evaluate(arena, &known, &points);
+        const double *estimate = interp_truth_evaluate(arena, &file, &points);
+        const interp_scheme schemes[] = {INTERP_LINEAR, INTERP_CUBIC,
+                                         i % 2 ? INTERP_BSPLINE_FORCE : INTERP_BSPLINE};
+        for (size_t k = 0; k < HX_COUNT(schemes); k++) {
+            const double ratio = total_error(arena, &file, schemes[k], &points, estimate) /
+                                 total_error(arena, &file, schemes[k], &points, truth);
+            if (!(ratio > 1.0 / 3 && ratio < 3)) {
+                fail_msg("input %zu, scheme %zu: the estimate is %g times the truth", i, k, ratio);
+            }
+        }
+        hx_arena_free(arena);
+    }
+}
+
 static double grid_error(interp_scheme scheme, uint32_t dims, uint32_t side)
 {
     hx_arena *arena = hx_arena_new(test_arena());
-    const interp_field field = interp_field_from_analytic(arena, (interp_form){dims, 1, true},
-                                                          (const uint32_t[]){side, side, side},
-                                                          interp_analytic_find("smooth"));
+    const interp_form form = {dims, scheme == INTERP_BSPLINE_FORCE ? 4 : 1, HK_BOUNDARY_REPEAT};
+    const interp_field plain = interp_field_from_analytic(
+        arena, form, (const uint32_t[]){side, side, side}, interp_analytic_find("smooth"));
+    const interp_field field = interp_scheme_prepare(arena, &plain, scheme);
     const interp_points points = interp_points_random(arena, dims, 2000, 2);
-    const double *values = interp_scheme_evaluate(arena, &field, scheme, &points);
-    double squares = 0;
-    for (size_t i = 0; i < points.count; i++) {
-        const float *at = interp_points_at(&points, i);
-        double truth = 0;
-        interp_field_truth(
-            &field, (const double[]){(double)at[0], (double)at[1], (double)at[dims - 1]}, &truth);
-        squares += (values[i] - truth) * (values[i] - truth);
-    }
+    const double error = interp_grid_error(arena, &field, scheme, &points).rms;
     hx_arena_free(arena);
-    return sqrt(squares);
+    return error;
 }
 
 static void the_grid_error_falls_at_each_schemes_order(void **state)
@@ -210,7 +317,8 @@ static void the_grid_error_falls_at_each_schemes_order(void **state)
     } schemes[] = {{INTERP_LINEAR, 32, 2},
                    {INTERP_SIMPLEX, 32, 2},
                    {INTERP_CUBIC, 48, 3},
-                   {INTERP_QUINTIC, 24, 6}};
+                   {INTERP_BSPLINE, 32, 4},
+                   {INTERP_BSPLINE_FORCE, 32, 3}};
     for (uint32_t dims = 2; dims <= 3; dims++) {
         for (size_t i = 0; i < HX_COUNT(schemes); i++) {
             const double order = log2(grid_error(schemes[i].scheme, dims, schemes[i].side) /
@@ -253,15 +361,16 @@ static void kernels_keep_their_bound_on_noise(void **state)
         at[1] = 4 * at[1] - 2;
         at[2] = 4 * at[2] - 2;
     }
-    const interp_form forms[] = {scalar_clamp, {3, 4, true}};
+    const interp_form forms[] = {scalar_clamp, {3, 4, HK_BOUNDARY_REPEAT}};
     for (size_t i = 0; i < HX_COUNT(forms); i++) {
-        const interp_field field = interp_field_from_texels(forms[i], size, texels);
+        const interp_field plain = interp_field_from_texels(forms[i], size, texels);
         for (const hx_variant *variant = interp_case.variants; variant->name; variant++) {
             const interp_method *method = variant->config;
             if (method->storage == INTERP_FILTERED_TEXTURE) {
                 continue;
             }
             const interp_scheme scheme = method->coarse ? INTERP_MODEL8 : method->scheme;
+            const interp_field field = interp_scheme_prepare(test_arena(), &plain, scheme);
             hx_expect_f32(variant->name,
                           interp_scheme_evaluate(test_arena(), &field, scheme, &points),
                           on_device(variant, &field, &points), points.count * forms[i].channels,
@@ -311,7 +420,9 @@ int main(void)
         cmocka_unit_test(the_model_has_257_levels),
         cmocka_unit_test(the_model_gives_the_hardwares_weights),
         cmocka_unit_test(other_filters_are_told_apart),
-        cmocka_unit_test(every_scheme_reproduces_a_linear_field),
+        cmocka_unit_test(every_local_scheme_reproduces_a_linear_field),
+        cmocka_unit_test(the_spline_gives_scipys_values),
+        cmocka_unit_test(a_files_estimate_is_fair_to_every_scheme),
         cmocka_unit_test(the_grid_error_falls_at_each_schemes_order),
         cmocka_unit_test(built_in_forces_are_their_potentials_slopes),
         cmocka_unit_test(kernels_keep_their_bound_on_noise),

@@ -14,11 +14,17 @@ typedef struct job {
     hk_memory values;
 } job;
 
-static const hk_field solid = {
-    .dims = 3, .size = {37, 5, 7}, .channels = 4, .boundary = HK_BOUNDARY_REPEAT};
+static const hk_field solid = {.dims = 3,
+                               .size = {37, 5, 7},
+                               .channels = 4,
+                               .boundary = HK_BOUNDARY_REPEAT,
+                               .layout = HK_LAYOUT_TILES};
 // A plane's third size is not read.
-static const hk_field plane = {
-    .dims = 2, .size = {3, 1001, 0}, .channels = 1, .boundary = HK_BOUNDARY_CLAMP};
+static const hk_field plane = {.dims = 2,
+                               .size = {3, 1001, 0},
+                               .channels = 1,
+                               .boundary = HK_BOUNDARY_CLAMP,
+                               .layout = HK_LAYOUT_FACES};
 
 static size_t point_floats(const hk_field *field)
 {
@@ -55,7 +61,7 @@ static job new_job(const hk_field field, const size_t offset)
                 .samples = noise(1, sample_floats(&field), 1),
                 .points = noise(2, POINTS * point_floats(&field), 1.5)};
     upload_inputs(&self, offset);
-    assert_hk_ok(hk_interp_bytes(fixture_handle(), &field, &self.field.prepared_bytes));
+    assert_hk_ok(hk_interp_plan(fixture_handle(), &self.field, SIZE_MAX));
     self.field.prepared = fixture_array(NULL, self.field.prepared_bytes, offset);
     self.values = fixture_array(NULL, POINTS * sizeof(float) * field.channels, offset);
     return self;
@@ -141,7 +147,16 @@ static void bad_arguments_are_refused(void **state)
         hk_status status;
         const char *message;
     } fields[] = {
-        {{.dims = 1, .size = {4}, .channels = 1}, HK_INVALID, "2 or 3 dimensions"},
+        {{.dims = 4, .size = {4}, .channels = 1}, HK_INVALID, "1, 2 or 3 dimensions"},
+        {{.dims = 1, .size = {4}, .channels = 4, .scheme = HK_INTERP_BSPLINE_FORCE},
+         HK_INVALID,
+         "the potential"},
+        {{.dims = 1, .size = {4}, .channels = 1, .layout = (hk_interp_layout)9},
+         HK_INVALID,
+         "no hk_interp_layout"},
+        {{.dims = 2, .size = {4, 4}, .channels = 1, .layout = HK_LAYOUT_BRICKS},
+         HK_UNSUPPORTED,
+         "3 dimensions"},
         {{.dims = 2, .size = {4, 4}, .channels = 3}, HK_INVALID, "1 or 4 channels"},
         {{.dims = 3, .size = {4, 4}, .channels = 1}, HK_INVALID, "along axis 2"},
         {{.dims = 2, .size = {4, 4}, .channels = 1, .boundary = (hk_boundary)9},
@@ -155,15 +170,15 @@ static void bad_arguments_are_refused(void **state)
          HK_UNSUPPORTED,
          "over the limit"},
     };
-    size_t bytes = 0;
     for (size_t i = 0; i < HX_COUNT(fields); i++) {
-        assert_hk(hk_interp_bytes(handle, &fields[i].field, &bytes), fields[i].status,
-                  fields[i].message);
+        hk_field planned = fields[i].field;
+        assert_hk(hk_interp_plan(handle, &planned, SIZE_MAX), fields[i].status, fields[i].message);
         assert_hk(hk_interp_prepare(handle, &fields[i].field), fields[i].status, fields[i].message);
     }
     job self = new_job(plane, 0);
     const hk_memory none = {0};
-    assert_hk(hk_interp_bytes(handle, &plane, NULL), HK_INVALID, "`bytes`");
+    assert_hk(hk_interp_plan(handle, NULL, 0), HK_INVALID, "`field`");
+    assert_hk(hk_interp_plan(handle, &self.field, 100), HK_UNSUPPORTED, "over the limit of 100");
     assert_hk(hk_interp_sample(handle, NULL, none, 0, none), HK_INVALID, "`field`");
     assert_hk(hk_interp_sample(handle, &self.field, none, 1, self.values), HK_INVALID, "`points`");
     assert_hk(hk_interp_sample(handle, &self.field, self.device_points, SIZE_MAX, self.values),
@@ -172,6 +187,68 @@ static void bad_arguments_are_refused(void **state)
     assert_hk_ok(hk_validate_interp(handle, &self.field, none, 0));
     self.field.prepared_bytes--;
     assert_hk(hk_interp_prepare(handle, &self.field), HK_INVALID, "`prepared_bytes`");
+    self.field.layout = HK_LAYOUT_AUTO;
+    assert_hk(hk_interp_prepare(handle, &self.field), HK_INVALID, "hk_interp_plan");
+}
+
+static void the_layout_keeps_to_the_limit(void **state)
+{
+    (void)state;
+    static const size_t samples = (size_t)600 * 600 * 600 * 16;
+    static const struct {
+        size_t limit;
+        hk_interp_layout layout;
+    } plans[] = {{SIZE_MAX, HK_LAYOUT_FACES},
+                 {3 * samples, HK_LAYOUT_TILES},
+                 {samples / 2 * 3, HK_LAYOUT_BRICKS},
+                 {samples / 2, HK_LAYOUT_PLAIN},
+                 {0, HK_LAYOUT_PLAIN}};
+    for (size_t i = 0; i < HX_COUNT(plans); i++) {
+        hk_field field = {.dims = 3, .size = {600, 600, 600}, .channels = 4};
+        assert_hk_ok(hk_interp_plan(fixture_handle(), &field, plans[i].limit));
+        assert_int_equal(field.layout, plans[i].layout);
+        assert_true(field.prepared_bytes <= plans[i].limit);
+    }
+}
+
+// The spline through samples of 1 and -1 in turn is 1 - 6 t^2 + 4 t^3 after a 1.
+static void check_force(hk_handle *handle, void *state)
+{
+    (void)handle;
+    static const float expected[] = {2.25F, 0, 0, 0.6875F, -3, 0, 0, 0};
+    const float *values = fixture_read(((const job *)state)->values, sizeof expected);
+    for (size_t i = 0; i < HX_COUNT(expected); i++) {
+        assert_true(fabsf(values[i] - expected[i]) < 2e-6F);
+    }
+}
+
+static hk_status take_force(hk_handle *handle, void *state)
+{
+    job *self = state;
+    const hk_status status = hk_interp_prepare(handle, &self->field);
+    hk_field without_samples = self->field;
+    without_samples.samples = (hk_memory){0};
+    return status != HK_OK
+               ? status
+               : hk_interp_sample(handle, &without_samples, self->device_points, 2, self->values);
+}
+
+static void a_spline_gives_the_force_and_needs_no_samples(void **state)
+{
+    (void)state;
+    static const float samples[] = {1, -1};
+    static const float points[] = {0.375F, 1};
+    job self = {.field = {.dims = 1,
+                          .size = {2},
+                          .channels = 1,
+                          .boundary = HK_BOUNDARY_REPEAT,
+                          .scheme = HK_INTERP_BSPLINE_FORCE,
+                          .samples = fixture_array(samples, sizeof samples, 0)},
+                .device_points = fixture_array(points, sizeof points, 0),
+                .values = fixture_array(NULL, 8 * sizeof(float), FIXTURE_UNALIGNED)};
+    assert_hk_ok(hk_interp_plan(fixture_handle(), &self.field, SIZE_MAX));
+    self.field.prepared = fixture_array(NULL, self.field.prepared_bytes, 0);
+    fixture_fail_each_allocation(take_force, check_force, &self);
 }
 
 static void validation_names_the_first_fault(void **state)
@@ -238,6 +315,8 @@ int main(void)
         cmocka_unit_test(values_are_right_at_any_offset),
         cmocka_unit_test(a_prepared_field_serves_later_calls),
         cmocka_unit_test(bad_arguments_are_refused),
+        cmocka_unit_test(the_layout_keeps_to_the_limit),
+        cmocka_unit_test(a_spline_gives_the_force_and_needs_no_samples),
         cmocka_unit_test(validation_names_the_first_fault),
         cmocka_unit_test(each_allocation_may_fail),
         cmocka_unit_test(the_device_functions_stand_alone),

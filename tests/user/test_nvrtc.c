@@ -85,6 +85,19 @@ static void every_example_compiles_with_its_signature(void **state)
     }
 }
 
+static void a_texture_is_taken_in_both_languages(void **state)
+{
+    (void)state;
+    static const char defines[] = "DIMS=2 CHANNELS=4 REPEAT=1 POINT=float2 TEXEL=float4 "
+                                  "HX_IMAGE=image2d_t HX_BORDER=0 HX_MIRROR=0";
+    const attempt image =
+        compiled("interp", in_tree("examples/kernels/interp-texture.cl"), defines);
+    assert_true(image.extras.texture && image.extras.sampler);
+    const attempt object =
+        compiled("interp", in_tree("examples/kernels/interp-texture.cu"), defines);
+    assert_true(object.extras.texture && !object.extras.sampler);
+}
+
 static void standard_opencl_c_is_translated(void **state)
 {
     (void)state;
@@ -158,6 +171,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_example_compiles_with_its_signature),
+        cmocka_unit_test(a_texture_is_taken_in_both_languages),
         cmocka_unit_test(standard_opencl_c_is_translated),
         cmocka_unit_test(a_kernel_is_found_with_either_linkage),
         cmocka_unit_test(cuda_takes_the_words_of_older_c),

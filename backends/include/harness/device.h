@@ -92,6 +92,18 @@ typedef struct hx_texture_spec {
 HX_API hx_texture *hx_texture_from(hx_device *device, const hx_texture_spec *spec,
                                    const float *texels);
 
+// What a texture has beyond its edges. All but the first need `normalised`.
+typedef enum hx_edge {
+    HX_EDGE_CLAMP,
+    HX_EDGE_REPEAT,
+    HX_EDGE_BORDER, // zeros
+    HX_EDGE_MIRROR,
+} hx_edge;
+
+// The same with `edge` in place of the spec's `repeat`.
+HX_API hx_texture *hx_texture_with_edge(hx_device *device, const hx_texture_spec *spec,
+                                        hx_edge edge, const float *texels);
+
 // Compiles a file of OpenCL C after backends/kernels/prelude.cl, once for each set of defines.
 // `path` is relative to a loaded case's folder, or to the project's root. The defines are words
 // such as "REAL=float TILE=4".

@@ -51,3 +51,21 @@ bool interp_basis_dual(const interp_basis *basis, interp_basis *dual)
     }
     return true;
 }
+
+interp_basis interp_basis_dual_within(const interp_basis *basis, unsigned count)
+{
+    interp_basis dual = {0};
+    if (count == 1) {
+        for (int i = 0; i < 3; i++) {
+            dual.vector[0][i] =
+                basis->vector[0][i] / interp_dot(basis->vector[0], basis->vector[0]);
+        }
+        return dual;
+    }
+    interp_basis whole = *basis;
+    if (count == 2) {
+        interp_basis_complete(&whole);
+    }
+    interp_basis_dual(&whole, &dual);
+    return dual;
+}

@@ -15,5 +15,7 @@ double interp_basis_volume(const interp_basis *basis);
 void interp_basis_complete(interp_basis *basis);
 // Finds the basis for which dual[i] . basis[j] is 1 if i = j and else 0. False if there is none.
 bool interp_basis_dual(const interp_basis *basis, interp_basis *dual);
+// The same for the first `count` vectors of an independent basis, within the space that they span.
+interp_basis interp_basis_dual_within(const interp_basis *basis, unsigned count);
 
 #endif

@@ -38,7 +38,7 @@ static const format *find_format(hx_file *file)
 {
     hx_npy array;
     if (hx_npy_peek(file, &array)) {
-        return shared_npy_is_grid(&array) ? &npy_format : NULL;
+        return shared_npy_is_grid(&array) || array.dimensions == 1 ? &npy_format : NULL;
     }
     size_t bytes = 0;
     const char *top = hx_file_peek(file, &bytes);
@@ -59,6 +59,9 @@ bool interp_grid_recognises(hx_file *file)
     const format *found = find_format(file);
     hx_npy array;
     if (found == &npy_format && hx_npy_peek(file, &array)) {
+        if (!shared_npy_is_grid(&array)) {
+            return false; // a line of numbers is a field only where the user names the case
+        }
         // Nothing in the file tells a field from a trajectory or a table.
         hx_file_note(file,
                      "an array of the shape %s, taken for a field of interp: samples on a regular "

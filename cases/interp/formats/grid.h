@@ -47,6 +47,14 @@ static inline bool interp_grid_periodic(const interp_grid *grid)
     return grid->periodic || (grid->lattice_spanned && grid->ends_repeat);
 }
 
+static inline uint32_t interp_grid_dims(const interp_grid *grid)
+{
+    if (grid->size[2] > 1) {
+        return 3;
+    }
+    return grid->size[1] > 1 ? 2 : 1;
+}
+
 static inline size_t interp_grid_count(const uint32_t size[3])
 {
     return (size_t)size[0] * size[1] * size[2];

@@ -1,5 +1,5 @@
 // Linear interpolation through the texture unit, with its filter and without.
-// Example defines: DIMS=3 CHANNELS=4 REPEAT=1
+// Example defines: DIMS=3 CHANNELS=4 GROUP=128
 
 #include "library/interp/kernels/cell.cl"
 
@@ -9,26 +9,23 @@
 #define FIELD_TEXTURE TEXTURE2D
 #endif
 
-static inline texel read_texture(FIELD_TEXTURE(field), const point at)
+// A line is a plane of one row.
+static inline texel read_texture(FIELD_TEXTURE(field), const float4 at)
 {
 #if DIMS == 3 && CHANNELS == 4
     return texture3d_read4(field, at.x, at.y, at.z);
 #elif DIMS == 3
     return texture3d_read1(field, at.x, at.y, at.z);
 #elif CHANNELS == 4
-    return texture2d_read4(field, at.x, at.y);
+    return texture2d_read4(field, at.x, DIMS == 2 ? at.y : 0.5f);
 #else
-    return texture2d_read1(field, at.x, at.y);
+    return texture2d_read1(field, at.x, DIMS == 2 ? at.y : 0.5f);
 #endif
 }
 
-static inline point centre_of(const uint4 index)
+static inline float4 centre_of(const uint4 index)
 {
-#if DIMS == 3
     return make_float4((float)index.x + 0.5f, (float)index.y + 0.5f, (float)index.z + 0.5f, 0);
-#else
-    return make_float2((float)index.x + 0.5f, (float)index.y + 0.5f);
-#endif
 }
 
 // The texture has normalised coordinates, the linear filter and the field's boundary.
@@ -39,7 +36,8 @@ __kernel GROUP_SIZE_IS(GROUP) void interp_hardware(FIELD_TEXTURE(field), const u
 {
     const uint i = (uint)get_global_id(0);
     if (i < count) {
-        write_texel(values + i, read_texture(TEXTURE_ARGUMENT(field), read_point(points + i)));
+        write_texel(values + i,
+                    read_texture(TEXTURE_ARGUMENT(field), in_space(read_point(points + i))));
     }
 }
 

@@ -128,6 +128,9 @@ typedef struct hx_case {
     // Variants, separated by commas, that time only the repeated step of the task. Their baselines
     // are among them, the others' are not, and the advice ranks them apart.
     const char *apart;
+    // For a case that takes --points: the parameters, separated by commas, that the file decides.
+    // They reach `prepare` empty.
+    const char *positions_decide;
 } hx_case;
 
 HX_API hx_arena *hx_point_arena(const hx_point *point);
@@ -143,6 +146,8 @@ HX_API bool hx_point_is(const hx_point *point, const char *parameter, const char
 HX_API const char *hx_point_hard(const hx_point *point);
 // The path of the point's file number `index`, or NULL. Generated inputs have none.
 HX_API const char *hx_point_file(const hx_point *point, size_t index);
+// The path given to --points, or NULL.
+HX_API const char *hx_point_positions(const hx_point *point);
 // In `prepare`: replaces a value by what the input decided, for this point's rows.
 HX_API HX_PRINTF(3) void hx_point_resolve(hx_point *point, const char *parameter,
                                           const char *format, ...);

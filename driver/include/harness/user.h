@@ -43,6 +43,11 @@ typedef struct hx_user hx_user;
 // that does not compile, lacks an entry, or has other parameters than the entry's.
 HX_API HX_PRINTF(2) hx_user *hx_user_load(hx_trial *trial, const char *defines_format, ...);
 HX_API bool hx_user_has(const hx_user *user, const char *entry);
+// A case that defines the macro HX_IMAGE lets an entry take a texture as its first parameter.
+HX_API bool hx_user_takes_texture(const hx_user *user, const char *entry);
+// Which of the choices, separated by commas, the trial's file names by #define MACRO "CHOICE". It
+// is 0 without such a line. Rejects another choice.
+HX_API size_t hx_user_declared(const hx_trial *trial, const char *macro, const char *choices);
 // The value of the entry's `setting` for these arguments, or `otherwise` if the file has none.
 // Only the scalars among them count.
 HX_API uint64_t hx_user_setting(hx_user *user, const char *entry, const hx_arg *args, size_t count,

@@ -8,6 +8,7 @@
 #include "places.h"
 #include "reasons.h"
 #include "repeats.h"
+#include "resolutions.h"
 
 #include <math.h>
 #include <string.h>
@@ -72,12 +73,7 @@ static void add_memory(builder *text, const assessment *all, const pick *chosen)
         bytes = fmax(bytes, rules_value(all->rules, "memory", chosen->pairs[i].row));
     }
     if (bytes > 0) {
-        static const char *const units[] = {"bytes", "kB", "MB", "GB"};
-        size_t unit = 0;
-        for (; bytes >= 999.5 && unit + 1 < HX_COUNT(units); unit++) {
-            bytes /= 1000;
-        }
-        document_add(text, "; memory %s%.3g %s", up_to(chosen, bytes), bytes, units[unit]);
+        document_add(text, "; memory %s%s", up_to(chosen, bytes), reason_bytes(all->arena, bytes));
     }
 }
 
@@ -184,7 +180,7 @@ static void add_more_accurate(strings *sentences, const assessment *all, const p
         const pick other = choice_more_accurate(all, chosen, columns[i]);
         if (other.count) {
             strings_add(all->arena, sentences, more_accurate(all, chosen, &other, columns[i]));
-            same_question = row_qualifies(all, other.pairs[0].row);
+            same_question = pick_same_scheme(all, other.pairs[0]);
         }
     }
 }
@@ -238,8 +234,7 @@ static const char *unmet_for(const choice *made, const obstacle kind, const size
         among[i] = made->at[i].counts && all->verdicts[made->at[i].closest].obstacle == kind;
         count += among[i];
     }
-    const char *verdict =
-        kind <= OBSTACLE_NEEDS_BUDGET ? "that can be recommended ran" : "qualifies";
+    const char *verdict = kind <= OBSTACLE_UNPROVEN ? "that can be recommended ran" : "qualifies";
     const char *reason = reason_unmet(made, worst);
     if (all->points.count == 1) {
         return hx_format(arena, "No variant %s: %s.", verdict, reason);
@@ -336,6 +331,7 @@ strings advice_for(hx_arena *arena, const hx_case *study, const hx_table *facts,
     const choice apart = choice_make(qualify_apart(made.all, facts));
     add_unmet(&sentences, all_are_apart(made.all) ? &apart : &made);
     add_repeats(&sentences, &made, &apart);
+    resolutions_compare(&sentences, made.all);
     add_doubted_kernels(&sentences, made.all);
     if (!facts_on_gpu(arena, facts, device_rows, 0)) {
         strings_add(arena, &sentences, "This is a CPU device: it tells nothing about a GPU.");

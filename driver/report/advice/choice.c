@@ -214,9 +214,8 @@ static pick beside(const assessment *all, const item_group *rows, const size_t *
         if (rival == NO_ROW || found == OBSTACLE_SKIPPED) {
             continue;
         }
-        const bool other_scheme = rules_match(all->rules, "alternatives", *row);
-        if ((found != OBSTACLE_NONE && found != OBSTACLE_NEEDS_BUDGET) ||
-            (other_scheme && strcmp(column, TOTAL_ERROR) != 0)) {
+        const bool other_scheme = !pick_same_scheme(all, (row_pair){*row, rival});
+        if (found != OBSTACLE_NONE || (other_scheme && strcmp(column, TOTAL_ERROR) != 0)) {
             return (pick){0};
         }
         pick_add(all->arena, &shared, (row_pair){*row, rival});

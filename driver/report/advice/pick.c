@@ -4,6 +4,7 @@
 #include "core/arena.h"
 
 #include <math.h>
+#include <string.h>
 
 // Rates closer than this are a tie even when their quartiles do not overlap, as runs differ by
 // more.
@@ -80,4 +81,10 @@ const bool *pick_points(const assessment *all, const pick *chosen)
         among[all->points.group_of[chosen->pairs[i].row]] = true;
     }
     return among;
+}
+
+bool pick_same_scheme(const assessment *all, const row_pair pair)
+{
+    return strcmp(rules_cell(all->rules, "scheme", pair.row),
+                  rules_cell(all->rules, "scheme", pair.rival)) == 0;
 }

@@ -31,6 +31,8 @@ double pick_rate(const assessment *all, size_t row);
 margin pick_margin(const assessment *all, const pick *chosen);
 // Whether the row is clearly ahead of its rival.
 bool pick_beats(const assessment *all, row_pair pair);
+// Whether the two compute the same thing, so that their own errors compare.
+bool pick_same_scheme(const assessment *all, row_pair pair);
 // The largest value of a column in the pick's own rows. NaN if any of them has none.
 double pick_largest(const assessment *all, const pick *chosen, const char *column);
 // Whether it has a row at each of the assessment's points.

@@ -66,6 +66,16 @@ static bool selects_no_other(const assessment *all, const bool *among, const str
     return true;
 }
 
+static void try_to_spare(const assessment *all, const bool *among, strings *values,
+                         const size_t parameter)
+{
+    const strings kept = values[parameter];
+    values[parameter] = (strings){0};
+    if (!selects_no_other(all, among, values)) {
+        values[parameter] = kept;
+    }
+}
+
 // Such as "bins=16,256 keys=zipf", with no condition that could be spared. It may be empty.
 static const char *selection(const assessment *all, const bool *among)
 {
@@ -78,15 +88,23 @@ static const char *selection(const assessment *all, const bool *among)
     if (!selects_no_other(all, among, values)) {
         return "";
     }
+    // The input's name says most, so it is spared last.
+    const hx_input *input = all->study->input;
+    const size_t named = input ? strings_find(&parameters, input->parameter) : parameters.count;
+    for (size_t i = 0; i < parameters.count; i++) {
+        if (i != named) {
+            try_to_spare(all, among, values, i);
+        }
+    }
+    if (named < parameters.count) {
+        try_to_spare(all, among, values, named);
+    }
     strings conditions = {0};
     for (size_t i = 0; i < parameters.count; i++) {
-        const strings kept = values[i];
-        values[i] = (strings){0};
-        if (!selects_no_other(all, among, values)) {
-            values[i] = kept;
-            strings_add(
-                arena, &conditions,
-                hx_format(arena, "%s=%s", parameters.items[i], strings_join(arena, &kept, ",")));
+        if (values[i].count) {
+            strings_add(arena, &conditions,
+                        hx_format(arena, "%s=%s", parameters.items[i],
+                                  strings_join(arena, &values[i], ",")));
         }
     }
     return strings_join(arena, &conditions, " ");

@@ -171,10 +171,6 @@ static row_verdict judge_ok_row(const assessment *all, const size_t row)
         strstr(hx_table_text(all->rows, row, "flags"), "clock-mismatch")) {
         found.obstacle = OBSTACLE_CLOCK_MISMATCH;
     }
-    if (!is_bounded(all, TOTAL_ERROR) && rules_match(all->rules, "alternatives", row)) {
-        const bool usable = found.obstacle == OBSTACLE_NONE && has_column(all, TOTAL_ERROR);
-        return (row_verdict){.obstacle = usable ? OBSTACLE_NEEDS_BUDGET : OBSTACLE_OTHER_QUESTION};
-    }
     return found;
 }
 

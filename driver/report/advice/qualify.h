@@ -15,7 +15,6 @@ typedef enum obstacle {
     OBSTACLE_WENT_WRONG,
     OBSTACLE_DISTRUSTED, // a user's kernel that went wrong at another point
     OBSTACLE_UNPROVEN,
-    OBSTACLE_NEEDS_BUDGET, // one of the rules' alternatives, with nothing else in its way
     OBSTACLE_UNFIT,
     OBSTACLE_IRREPRODUCIBLE,
     OBSTACLE_OVER_BOUND,

@@ -72,7 +72,6 @@ static const char *describe_obstacle(const assessment *all, const size_t row, co
         [OBSTACLE_WENT_WRONG] = "went wrong",
         [OBSTACLE_DISTRUSTED] = "went wrong at another point",
         [OBSTACLE_UNPROVEN] = "is unproven",
-        [OBSTACLE_NEEDS_BUDGET] = "is another scheme, which only --max-error E lets compete",
         [OBSTACLE_UNFIT] = "is ruled out",
         [OBSTACLE_IRREPRODUCIBLE] = "is not reproducible",
         [OBSTACLE_CLOCK_MISMATCH] = "has a time flagged clock-mismatch",
@@ -196,4 +195,14 @@ const char *reason_overall(const choice *made)
     }
     return hx_format(all->arena, "no variant qualifies%s; %s, which serves most, %s", scope,
                      all->facts[made->widest].name, reason_shortfall(made, made->widest));
+}
+
+const char *reason_bytes(hx_arena *arena, double bytes)
+{
+    static const char *const units[] = {"bytes", "kB", "MB", "GB"};
+    size_t unit = 0;
+    for (; bytes >= 999.5 && unit + 1 < HX_COUNT(units); unit++) {
+        bytes /= 1000;
+    }
+    return hx_format(arena, "%.3g %s", bytes, units[unit]);
 }

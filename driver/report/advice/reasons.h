@@ -15,5 +15,7 @@ const char *reason_shortfall(const choice *made, size_t variant);
 // Of the counted points whose closest row has this obstacle, the one that is farthest from being
 // met. The number of points if there is none.
 size_t reason_worst_point(const choice *made, obstacle kind);
+// Such as "4.19 MB".
+const char *reason_bytes(hx_arena *arena, double bytes);
 
 #endif

@@ -15,9 +15,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#define CONDITION_KEYS "candidates,alternatives,left_out,reproducible"
+#define CONDITION_KEYS "candidates,left_out,reproducible"
 #define EXPRESSION_KEYS "memory,conversion,analysis"
-#define ADVICE_KEYS CONDITION_KEYS "," EXPRESSION_KEYS ",max_error,optional,call,occasion"
+#define COLUMN_KEYS "scheme,resolution"
+#define ADVICE_KEYS                                                                                \
+    CONDITION_KEYS "," EXPRESSION_KEYS "," COLUMN_KEYS ",max_error,optional,call,occasion"
 #define UNFIT_KEYS "when,positive,reason,try,unless"
 #define HINT_KEYS UNFIT_KEYS ",metrics"
 
@@ -87,6 +89,13 @@ static void read_general(advice_rules *rules, const ini_section *section)
     const strings expressions = strings_split(rules->arena, EXPRESSION_KEYS, ',');
     for (size_t i = 0; i < expressions.count; i++) {
         rules_value(rules, expressions.items[i], 0);
+    }
+    const strings columns = strings_split(rules->arena, COLUMN_KEYS, ',');
+    for (size_t i = 0; i < columns.count; i++) {
+        const char *name = rules_column(rules, columns.items[i]);
+        if (name && !strings_contain(&rules->rows->columns, name)) {
+            hx_reject("%s names no column of the case: '%s'", columns.items[i], name);
+        }
     }
 }
 
@@ -182,6 +191,17 @@ double rules_value(const advice_rules *rules, const char *key, const size_t row)
     const char *expression = ini_value(rules->general, key, NULL);
     return expression ? query_evaluate(rules->arena, rules->rows, row, expression).number
                       : (double)NAN;
+}
+
+const char *rules_column(const advice_rules *rules, const char *key)
+{
+    return ini_value(rules->general, key, NULL);
+}
+
+const char *rules_cell(const advice_rules *rules, const char *key, const size_t row)
+{
+    const char *column = rules_column(rules, key);
+    return column ? hx_table_text(rules->rows, row, column) : "";
 }
 
 double rules_default_limit(const advice_rules *rules)

@@ -17,6 +17,9 @@ const advice_rules *rules_read(hx_arena *arena, const hx_case *study, const hx_t
 bool rules_have(const advice_rules *rules, const char *key);
 bool rules_match(const advice_rules *rules, const char *key, size_t row);
 double rules_value(const advice_rules *rules, const char *key, size_t row);
+// For a key that names a column: that name or NULL, and the row's text there or "".
+const char *rules_column(const advice_rules *rules, const char *key);
+const char *rules_cell(const advice_rules *rules, const char *key, size_t row);
 
 // The bound on max_error where the user gives no budget, or NaN.
 double rules_default_limit(const advice_rules *rules);

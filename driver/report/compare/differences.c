@@ -11,10 +11,11 @@ typedef struct topic {
 } topic;
 
 static const topic topics[] = {
-    {"device.*", "the device differs"}, {"driver.*", "the driver differs"},
-    {"host", "the host differs"},       {"compiler_options.*", "the compiler differs"},
-    {"library.*", "a library differs"}, {"*cache", "the cache state differs"},
-    {"*preset", "the preset differs"},  {"*seed", "the inputs differ"},
+    {"device.*", "the device differs"},     {"driver.*", "the driver differs"},
+    {"host", "the host differs"},           {"compiler_options.*", "the compiler differs"},
+    {"library.*", "a library differs"},     {"*cache", "the cache state differs"},
+    {"*preset", "the preset differs"},      {"*seed", "the inputs differ"},
+    {"points_sha256", "the inputs differ"},
 };
 
 // CASE.seed and the like count only if both runs have them and one departs from its run's value.

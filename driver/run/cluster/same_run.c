@@ -31,6 +31,7 @@ static const trait traits[] = {
     {"plan.code", "the code of --kernel, -D or --load, or the files of a study", true},
     {"plan.inputs", "the number or sizes of the input files", true},
     {"plan.names", "the names of the input files", true},
+    {"points_sha256", "the contents of --points", true},
     {"plan.rows", "the points or variants (--set, --variant)", true},
 };
 

@@ -234,29 +234,50 @@ HK_API hk_status hk_random_integers(hk_handle *handle, hk_random_method method, 
 // ---- Interpolation
 
 typedef enum hk_interp_scheme {
-    HK_INTERP_LINEAR, // bilinear or trilinear, to float's rounding
+    HK_INTERP_LINEAR, // linear, bilinear or trilinear, to float's rounding
+    // The cubic B-spline through the samples and through all that the boundary puts beyond them,
+    // for each channel.
+    HK_INTERP_BSPLINE,
+    // The same for one channel, a potential. A value is a float4: minus its gradient, then itself.
+    HK_INTERP_BSPLINE_FORCE,
 } hk_interp_scheme;
 
+// What HK_INTERP_LINEAR keeps in `prepared`. It changes the speed, and a value's last bits.
+typedef enum hk_interp_layout {
+    HK_LAYOUT_AUTO,   // for hk_interp_plan to choose, by the size of the field and of the cache
+    HK_LAYOUT_PLAIN,  // nothing
+    HK_LAYOUT_BRICKS, // a brick of samples in each cache line: 1 to 1.4 times their size; in 3D
+    HK_LAYOUT_TILES,  // bricks that overlap more: about twice their size; in 3D
+    HK_LAYOUT_FACES,  // each cell's corners side by side: about four times their size
+} hk_interp_layout;
+
 // Floats on a regular grid, in memory of yours. harness/interp.h says where each sample lies and
-// how accurate a value is, and has the same interpolation for your own kernels.
+// how accurate a linear value is, and has that interpolation for your own kernels.
 typedef struct hk_field {
-    uint32_t dims;     // 2 or 3
+    uint32_t dims;     // 1, 2 or 3
     uint32_t size[3];  // along each of those axes: up to 2^20, and 2^30 in all
     uint32_t channels; // floats in a sample: 1 or 4
     hk_boundary boundary;
     hk_interp_scheme scheme;
+    hk_interp_layout layout;
+    // For a force: the gradient in space of the position, in cells, along each axis. That is the
+    // dual basis of the steps, or 1 / spacing on the diagonal. All zeros stand for a spacing of 1.
+    float gradient[3][3];
     hk_memory samples;     // channels vary fastest, then x
-    hk_memory prepared;    // what hk_interp_prepare derives from them, in a layout of its own
+    hk_memory prepared;    // what hk_interp_prepare derives from them
     size_t prepared_bytes; // the room there
 } hk_field;
 
-// The room that `prepared` needs on this device: about four times the samples. It reads neither.
-HK_API hk_status hk_interp_bytes(hk_handle *handle, const hk_field *field, size_t *bytes);
-// Fills `prepared`. Call it again whenever the samples or another member of `field` change.
+// Sets `prepared_bytes` to the room needed, which may be 0, and settles HK_LAYOUT_AUTO on the
+// fastest layout that needs at most `most_bytes`. HK_UNSUPPORTED if another layout or a spline
+// needs more: a spline takes about four times the samples. It reads no array.
+HK_API hk_status hk_interp_plan(hk_handle *handle, hk_field *field, size_t most_bytes);
+// Fills `prepared`. Call it again whenever the samples change, and both calls if the description
+// does. A spline takes scratch of about twice one channel, and does not read `samples` afterwards.
 HK_API hk_status hk_interp_prepare(hk_handle *handle, const hk_field *field);
-// Writes `channels` floats for each of up to 2^30 points. A point is a float2 in 2D, and in 3D a
-// float4 whose w is unused. It reads both `samples` and `prepared`, and assumes finite coordinates,
-// and samples of a magnitude up to 2^126.
+// Writes `channels` floats, or a force's four, for each of up to 2^30 points. A point is a float in
+// 1D, a float2 in 2D, and in 3D a float4 whose w is unused. It assumes finite coordinates, and
+// samples of a magnitude up to 2^126, or 2^123 for a spline.
 HK_API hk_status hk_interp_sample(hk_handle *handle, const hk_field *field, hk_memory points,
                                   size_t count, hk_memory values);
 // HK_INVALID, with the first sample or point at fault, unless they are as assumed. It waits.

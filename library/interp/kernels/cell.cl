@@ -1,10 +1,9 @@
 // What the interpolation kernels share: reading a point, finding its cell and blending corners.
-// DIMS is 2 or 3, CHANNELS is 1 or 4, and REPEAT is 1, or 0 to clamp to the edge.
-// Example defines: DIMS=3 CHANNELS=4 REPEAT=1
+// DIMS is 1, 2 or 3, and CHANNELS is 1 or 4. A kernel's `size` has the sides, and in w the
+// boundary. Example defines: DIMS=3 CHANNELS=4
 
 #include "library/include/harness/interp.h"
 
-#define GROUP 128
 #define CORNERS (1 << DIMS)
 
 #if CHANNELS == 4
@@ -15,9 +14,23 @@ typedef float texel;
 
 #if DIMS == 3
 typedef float4 point;
-#else
+#elif DIMS == 2
 typedef float2 point;
+#else
+typedef float point;
 #endif
+
+// With 0 along the axes that it lacks.
+static inline float4 in_space(const point position)
+{
+#if DIMS == 3
+    return position;
+#elif DIMS == 2
+    return make_float4(position.x, position.y, 0, 0);
+#else
+    return make_float4(position, 0, 0, 0);
+#endif
+}
 
 // Points and values pass once, so they are marked to leave the caches first.
 static inline point read_point(__global const point *address)
@@ -28,6 +41,10 @@ static inline point read_point(__global const point *address)
             : "=f"(x), "=f"(y), "=f"(z), "=f"(w)
             : "l"(address));
     return make_float4(x, y, z, w);
+#elif defined(HX_PTX) && DIMS == 1
+    float x;
+    __asm__("ld.global.cs.f32 %0, [%1];" : "=f"(x) : "l"(address));
+    return x;
 #elif defined(HX_PTX)
     float x, y;
     __asm__("ld.global.cs.v2.f32 {%0, %1}, [%2];" : "=f"(x), "=f"(y) : "l"(address));
@@ -65,34 +82,39 @@ typedef struct {
     span x, y, z;
 } cell;
 
-static inline uint sample_after(const uint index, const uint size)
+static inline cell locate_under(const float4 position, const uint4 size, const hk_boundary boundary)
 {
-    return index + 1 < size ? index + 1 : (REPEAT ? 0 : index);
+    const span none = {0, 0, 0, 0, 1};
+    cell at = {hk_interp_locate(position.x, size.x, boundary), none, none};
+#if DIMS > 1
+    at.y = hk_interp_locate(position.y, size.y, boundary);
+#endif
+#if DIMS > 2
+    at.z = hk_interp_locate(position.z, size.z, boundary);
+#endif
+    return at;
 }
 
-static inline span locate_along(const float coordinate, const uint size)
+// One branch, which all work items take alike, leaves the usual boundaries no other cost.
+static inline cell locate_in_space(const float4 position, const uint4 size)
 {
-    return hk_interp_locate(coordinate, size, REPEAT ? HK_BOUNDARY_REPEAT : HK_BOUNDARY_CLAMP);
-}
-
-// Beyond a clamped grid's edge both samples are the same one, and the first takes all the weight.
-static inline float edge_fraction(const span at)
-{
-    return !REPEAT && at.low == at.high ? 0.0f : at.fraction;
+    if (size.w == HK_BOUNDARY_REPEAT) {
+        return locate_under(position, size, HK_BOUNDARY_REPEAT);
+    }
+    if (size.w == HK_BOUNDARY_CLAMP) {
+        return locate_under(position, size, HK_BOUNDARY_CLAMP);
+    }
+    return locate_under(position, size, (hk_boundary)size.w);
 }
 
 static inline cell locate(const point position, const uint4 size)
 {
-    cell at;
-    at.x = locate_along(position.x, size.x);
-    at.y = locate_along(position.y, size.y);
-#if DIMS == 3
-    at.z = locate_along(position.z, size.z);
-#else
-    const span none = {0, 0, 0, 0};
-    at.z = none;
-#endif
-    return at;
+    return locate_in_space(in_space(position), size);
+}
+
+static inline float share_of(const cell at)
+{
+    return at.x.share * at.y.share * at.z.share;
 }
 
 static inline uint texel_index(const uint4 size, const uint x, const uint y, const uint z)
@@ -119,17 +141,21 @@ static inline texel read_corner(__global const texel *field, const uint4 size, c
 static inline texel blend_face(const texel *corners, const cell at)
 {
     const texel front = LERP(corners[0], corners[1], at.x.fraction);
+#if DIMS > 1
     const texel back = LERP(corners[2], corners[3], at.x.fraction);
     return LERP(front, back, at.y.fraction);
+#else
+    return front;
+#endif
 }
 
 static inline texel blend(const texel *corners, const cell at)
 {
     const texel bottom = blend_face(corners, at);
 #if DIMS == 3
-    return LERP(bottom, blend_face(corners + 4, at), at.z.fraction);
+    return LERP(bottom, blend_face(corners + 4, at), at.z.fraction) * share_of(at);
 #else
-    return bottom;
+    return bottom * share_of(at);
 #endif
 }
 
