@@ -36,7 +36,7 @@ foreach name : ['harness-kernels-config.cmake', 'harness-kernels-config-version.
   })
 endforeach
 
-install_data(root / 'README.md', root / 'LICENSE', install_dir: doc_dir)
+install_data(root / 'README.md', root / 'CHANGELOG.md', root / 'LICENSE', install_dir: doc_dir)
 install_subdir(root / 'docs', install_dir: doc_dir, exclude_directories: 'tables')
 install_symlink('examples', pointing_to: '../../harness/examples', install_dir: doc_dir)
 
