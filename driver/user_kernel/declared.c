@@ -8,6 +8,9 @@ size_t hx_user_declared(const hx_trial *trial, const char *macro, const char *ch
 {
     hx_arena *arena = hx_trial_arena(trial);
     const user_file *file = ((const user_kernel *)hx_trial_variant(trial)->config)->file;
+    if (file->added) { // a module has no source to declare it in
+        return 0;
+    }
     const strings listed = strings_split(arena, choices, ',');
     size_t chosen = SIZE_MAX;
     for (const token *at = file->words.items + 1; at->text[0]; at++) {

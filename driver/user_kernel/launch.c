@@ -140,7 +140,7 @@ bool hx_user_has(const hx_user *user, const char *entry)
 
 bool hx_user_takes_texture(const hx_user *user, const char *entry)
 {
-    return find_stage(user, entry)->passes[0].extras.texture;
+    return !user->task && find_stage(user, entry)->passes[0].extras.texture;
 }
 
 // The first run at a size is never a timed one, so no timed run comes here with new scalars.

@@ -322,6 +322,9 @@ static void the_cheapest_that_is_ten_times_as_accurate_is_named(void **state)
     assert_contains(text, "More accurate than auto: fixed, with total_error 9e-07 against 1e-05, "
                           "in 2 times the time.");
     assert_lacks(advise("scatter", "", SCATTER, "auto,1,f32|1|0,0;fixed,1,f32|2|0,0").text, "More");
+    assert_lacks(
+        advise("scatter", "", SCATTER, "auto,1,f32|1|2e-5,1e-6;fixed,1,f32|2|4e-5,1e-8").text,
+        "More");
 }
 
 static void without_a_budget_our_cases_allow_one_per_cent_at_most(void **state)

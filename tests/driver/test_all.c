@@ -44,16 +44,18 @@ static void every_case_runs_and_is_summarised(void **state)
 }
 
 // Prints the figures that the folder lacks in any format. Surveys, and scatter's rows and types,
-// have tests of their own. A recording need not have `reuse`.
+// have tests of their own. A recording need not have `reuse`, or `total_error`.
 static test_run missing_figures(const char *dir)
 {
     return test_shell(
         "for script in $(ls plots/*-*.gp | grep -vE 'survey|scatter-(rows|types)'); do "
         "for format in svg png pdf; do "
         "[ $script != plots/spgemm-reuse.gp ] || grep -q ,reuse, '%s'/spgemm.csv || continue; "
+        "[ $script != plots/interp-schemes.gp ] || grep -q total_error '%s'/interp.csv || "
+        "continue; "
         "set -- '%s'/\"${script%%.gp}\".*.$format; test -s \"$1\" || echo \"$1\"; "
         "done; done",
-        dir, dir);
+        dir, dir, dir);
 }
 
 static void every_figure_is_drawn_and_names_its_device(void **state)

@@ -60,8 +60,12 @@ static void its_command_gives_its_files_columns_and_rows(void **state)
                             table_columns(test_csv(hx_format(arena, "%s/%s", stored_run(), name))),
                             table_columns(test_table(&run, name)));
     }
+    // With --set range, rng no longer repeats the published table's sweep: see CHANGELOG.md.
+    const char *base = test_path("base");
     const test_run compared =
-        test_shell("\"$HARNESS\" compare '%s' '%s' --threshold 1000", stored_run(), run.dir);
+        test_shell("cp -R '%s' '%s' && sed -i '/,offset,1234,/d' '%s/rng.csv' && "
+                   "\"$HARNESS\" compare '%s' '%s' --threshold 1000",
+                   stored_run(), base, base, base, run.dir);
     assert_status(&compared, 0);
 }
 

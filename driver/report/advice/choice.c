@@ -6,6 +6,7 @@
 #include <string.h>
 
 static const double much_more_accurate = 10;
+static const double clearly_less_accurate = 1.5;
 static const double notably_faster = 1.1;
 
 static double broken_value(const assessment *all, const size_t row)
@@ -233,6 +234,11 @@ pick choice_more_accurate(const assessment *all, const pick *chosen, const char 
         if (own.count == 0 || own.count < best.count ||
             !(pick_largest(all, &rivals, column) >
               much_more_accurate * pick_largest(all, &own, column))) {
+            continue;
+        }
+        // Roundings can cancel, so less error of its own may still leave a result further off.
+        if (pick_largest(all, &own, TOTAL_ERROR) >
+            clearly_less_accurate * pick_largest(all, &rivals, TOTAL_ERROR)) {
             continue;
         }
         if (own.count > best.count || pick_margin(all, &own).lead > pick_margin(all, &best).lead) {
