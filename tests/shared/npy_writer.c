@@ -34,6 +34,7 @@ const char *test_npz(const char *first, ...)
     const char *members = "";
     va_list others;
     va_start(others, first);
+    // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it misses the va_start above
     for (const char *path = first; path; path = va_arg(others, const char *)) {
         members = hx_format(test_arena(), "%s '%s'", members, path);
     }

@@ -56,10 +56,10 @@ static void recognise_file(hx_arena *arena, const raw_run *raw, const hx_point *
     }
     const char *name = point->file_names[file];
     size_t *namesake = map_at(seen->by_name, name);
+    strings_add(arena, &seen->paths, path);
     if (*namesake && strcmp(seen->paths.items[*namesake - 1], path) != 0) {
         reject_other_run(raw, hx_format(arena, "which file is called %s", name));
     }
-    strings_add(arena, &seen->paths, path);
     *namesake = seen->paths.count;
 }
 
