@@ -7,13 +7,17 @@
 // - Build vectors with make_float4 and its kin, and use only .x, .y, .z and .w.
 // - Both compilers fuse a * b + c. Use unfused_mul and unfused_add where the rounding matters.
 //
-// HX_CUDA is defined under NVRTC, HX_PTX there and under NVIDIA's OpenCL, and HX_FP64 and
-// HX_ATOMICS64 where the device has them.
+// HX_CUDA is defined under NVRTC, HX_PTX there and under NVIDIA's OpenCL, and HX_FP64,
+// HX_ATOMICS64 and HX_SUBGROUPS (native ones: see subgroup.cl) where the device has them.
 
 #ifdef __CUDACC_RTC__
 #include "prelude_cuda.cl"
 #else
 #include "prelude_opencl.cl"
+#endif
+
+#ifdef HX_PTX
+#define HX_SUBGROUPS
 #endif
 
 #include "atomic.cl"

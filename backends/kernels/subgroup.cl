@@ -3,9 +3,10 @@
 // A kernel starts with SUBGROUP_DECLARE(sg, largest group size) and passes `sg` to each operation.
 // Its group size is a multiple of 32, and all 32 lanes reach every operation together.
 //
-// Without HX_PTX, barriers emulate these, so the whole group must reach every operation together.
-// A kernel whose subgroups loop or branch unequally must then run with one subgroup a group: PoCL
-// otherwise gives wrong values without a sign. The host sees this as `native_subgroups`.
+// Without HX_SUBGROUPS, barriers emulate these, so the whole group must reach every operation
+// together. A kernel whose subgroups loop or branch unequally must then run with one subgroup a
+// group: PoCL otherwise gives wrong values without a sign. The host sees this as
+// `native_subgroups`.
 
 #define SUBGROUP_SIZE 32u
 
@@ -74,7 +75,7 @@ static inline uint group_scan_before(const subgroup sg, LOCAL uint *sums, const 
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     const uint subgroups = (uint)get_local_size(0) / SUBGROUP_SIZE;
-#ifdef HX_PTX
+#ifdef HX_SUBGROUPS
     const uint sum = subgroup_lane() < subgroups ? sums[subgroup_lane()] : 0u;
     const uint before = subgroup_sum(sg, subgroup_lane() < subgroup_index() ? sum : 0u);
     *total = subgroup_sum(sg, sum);

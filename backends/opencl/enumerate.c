@@ -62,9 +62,17 @@ uint32_t opencl_ptx_version(hx_arena *arena, cl_device_id device)
     return version >= 70 ? (uint32_t)version : 0; // match.any needs Volta
 }
 
+// NVIDIA's driver reports the first-level caches. The last level follows the number of units: the
+// data-centre cards since the A100, and all cards since Ada, have several times as much for each.
+static size_t nvidia_cache_bytes(const uint32_t ptx, const uint32_t units)
+{
+    return (size_t)units * (ptx == 80 || ptx >= 89 ? 388 : 72) << 10;
+}
+
 hx_device_info opencl_describe(hx_arena *arena, cl_device_id device)
 {
     const char *extensions = query_text(arena, device, CL_DEVICE_EXTENSIONS);
+    const uint32_t ptx = opencl_ptx_version(arena, device);
     hx_device_info info = {
         .backend = "opencl",
         // Oclgrind claims to be every type.
@@ -72,7 +80,7 @@ hx_device_info opencl_describe(hx_arena *arena, cl_device_id device)
                 (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU)) == CL_DEVICE_TYPE_GPU,
         .fp64 = strstr(extensions, "cl_khr_fp64") != NULL,
         .atomics64 = strstr(extensions, "cl_khr_int64_base_atomics") != NULL,
-        .native_subgroups = opencl_ptx_version(arena, device) != 0,
+        .native_subgroups = ptx != 0,
         .compute_units = (uint32_t)opencl_number(device, CL_DEVICE_MAX_COMPUTE_UNITS),
         .max_group_size = (uint32_t)opencl_number(device, CL_DEVICE_MAX_WORK_GROUP_SIZE),
         .local_bytes = opencl_number(device, CL_DEVICE_LOCAL_MEM_SIZE),
@@ -80,7 +88,10 @@ hx_device_info opencl_describe(hx_arena *arena, cl_device_id device)
         .memory_bytes = opencl_number(device, CL_DEVICE_GLOBAL_MEM_SIZE),
         .max_buffer_bytes = opencl_number(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
     };
-    info.atomics64 = info.atomics64 || info.native_subgroups;
+    if (ptx) {
+        info.atomics64 = info.larger_arrays = true;
+        info.cache_bytes = nvidia_cache_bytes(ptx, info.compute_units);
+    }
     if (opencl_number(device, CL_DEVICE_IMAGE_SUPPORT)) {
         info.max_texture[0] = (uint32_t)opencl_number(device, CL_DEVICE_IMAGE2D_MAX_HEIGHT);
         info.max_texture[1] = (uint32_t)opencl_number(device, CL_DEVICE_IMAGE3D_MAX_DEPTH);

@@ -99,19 +99,10 @@ size_t linear_bytes(const hk_field *field)
     return field->layout == HK_LAYOUT_FACES ? face_channels(field) * FACE_BYTES : 0;
 }
 
-// NVIDIA's OpenCL reports only the first-level caches, 32 KiB a multiprocessor. Since Ampere, its
-// large cards have about 400 KiB of last-level cache for each.
-static double last_level_bytes(const hx_device_info *info)
-{
-    const bool first_level = info->native_subgroups && strcmp(info->backend, "opencl") == 0 &&
-                             info->cache_bytes <= (size_t)info->compute_units << 16;
-    return first_level ? 400.0 * 1024 * info->compute_units : fmax(1, (double)info->cache_bytes);
-}
-
 static double share_of_cache(const hx_device *device, const hk_field *field)
 {
     const double bytes = (double)field_check(field) * field->channels * sizeof(float);
-    return bytes / last_level_bytes(hx_device_describe(device));
+    return bytes / fmax(1, (double)hx_device_describe(device)->cache_bytes);
 }
 
 // Scattered points need the fewest cache lines from faces, then from tiles, and then from bricks.

@@ -9,10 +9,6 @@
 #define RESERVED_LOCAL_BYTES 1024U
 // A declared table is this large in every launch, and the first-level cache has what is left.
 #define DECLARED_TABLE_BYTES ((size_t)160 << 10)
-// A smaller figure may not be the last level: NVIDIA's OpenCL reports its L1 caches.
-#define LEAST_CACHE_BYTES ((size_t)16 << 20)
-// The GPUs that take such a table, the A100 and its successors, have this much or somewhat more.
-#define UNREPORTED_CACHE_BYTES ((size_t)48 << 20)
 // Nodes for each work item of the large routes, as measured on an H200. Up to the first, small.cl
 // is fastest, and up to the second unless a table holds all lists. Below the third, the partition's
 // launches cost ordered and skewed keys more than the others gain.
@@ -32,7 +28,7 @@ static void *fit_device(hx_arena *arena, hx_device *device, const uint64_t unuse
 {
     (void)unused;
     const hx_device_info *info = hx_device_describe(device);
-    const bool declared = info->native_subgroups && info->local_bytes < DECLARED_TABLE_BYTES &&
+    const bool declared = info->larger_arrays && info->local_bytes < DECLARED_TABLE_BYTES &&
                           hx_device_compiles_local(device, DECLARED_TABLE_BYTES);
     list_fit *fit = hx_alloc(arena, 1, sizeof *fit);
     *fit = (list_fit){
@@ -41,11 +37,8 @@ static void *fit_device(hx_arena *arena, hx_device *device, const uint64_t unuse
         .groups = info->compute_units > 2 ? info->compute_units : 2,
         .table_bytes = declared ? DECLARED_TABLE_BYTES : info->local_bytes - RESERVED_LOCAL_BYTES,
         .declared_bytes = declared ? DECLARED_TABLE_BYTES : 0,
-        .cache_bytes = declared ? UNREPORTED_CACHE_BYTES : 0,
+        .cache_bytes = info->cache_bytes,
     };
-    if (info->cache_bytes >= LEAST_CACHE_BYTES) {
-        fit->cache_bytes = info->cache_bytes;
-    }
     return fit;
 }
 

@@ -31,7 +31,7 @@
 static void fit_tables(scatter_engine *engine, const hx_device_info *info)
 {
     engine->declared_table =
-        info->native_subgroups && info->local_bytes < LARGE_LOCAL_BYTES &&
+        info->larger_arrays && info->local_bytes < LARGE_LOCAL_BYTES &&
         hx_device_compiles_local(engine->device, DECLARED_TABLE_BYTES + RESERVED_LOCAL_BYTES);
     engine->table_bytes =
         engine->declared_table

@@ -30,9 +30,10 @@ typedef struct hx_device_info {
     uint32_t max_group_size; // work items; hx_kernel_max_group_size may be lower
     uint32_t max_texture[2]; // texels along an axis in 2D and in 3D; 0 without images
     size_t local_bytes;      // local memory for one group, at the opt-in limit
-    size_t cache_bytes;      // last-level cache, as the driver reports it
+    size_t cache_bytes;      // last-level cache; an estimate under NVIDIA's OpenCL
     size_t memory_bytes;     // global memory
     size_t max_buffer_bytes; // the largest single allocation
+    bool larger_arrays;      // `__local` arrays may pass local_bytes: see hx_device_compiles_local
 } hx_device_info;
 
 HX_API const hx_device_info *hx_device_describe(const hx_device *device);

@@ -4,7 +4,7 @@
 #include "library/list/kernels/links.cl"
 
 // Two subgroups find a tile's two borders. Emulated subgroups need the whole group to take part.
-#ifdef HX_PTX
+#ifdef HX_SUBGROUPS
 #define SEARCHES(subgroup) ((subgroup) < 2)
 #else
 #define SEARCHES(subgroup) true

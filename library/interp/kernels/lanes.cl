@@ -6,7 +6,7 @@
 
 // Where barriers stand in for shuffles, a subgroup that is done may not leave, nor skip a vote. And
 // each copy of a loop's body with barriers costs seconds of compiling.
-#ifdef HX_PTX
+#ifdef HX_SUBGROUPS
 #define MAY_SKIP true
 #define UNROLL_SHUFFLES _Pragma("unroll")
 #else

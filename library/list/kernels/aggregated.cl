@@ -105,7 +105,7 @@ static inline void push_quads(const table chains, __global const uint *restrict 
     }
 }
 
-#ifdef HX_PTX
+#ifdef HX_SUBGROUPS
 // For keys in order, which need no table. A subgroup takes four rows of consecutive nodes, so a run
 // costs one exchange, and those of a row fall in the same cache lines.
 static inline void push_rows(const subgroup sg, __global const uint *restrict keys,
@@ -175,7 +175,7 @@ __kernel GROUP_SIZE_IS(GROUP) void list_aggregated(__global const uint *restrict
 {
     WORDS_DECLARE(words, DECLARED_BYTES);
     const uint found = sampled ? *verdict : LIST_SKEWED;
-#ifdef HX_PTX
+#ifdef HX_SUBGROUPS
     SUBGROUP_DECLARE(sg, GROUP);
     if (found == LIST_ORDERED) {
         push_rows(sg, keys, heads, next, count);

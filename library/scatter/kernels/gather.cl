@@ -162,7 +162,7 @@ static inline void add_share(bucket_sums *to, const share own, const uint bucket
 
 static inline void flush_favourite(const bucket_sums *to, favourite held)
 {
-#ifdef HX_PTX
+#ifdef HX_SUBGROUPS
     // Most lanes have elected the same bins.
     SUBGROUP_DECLARE(sg, GROUP);
     held.sum = sum_of_equal_keys(sg, held.bin, held.sum);

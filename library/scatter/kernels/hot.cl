@@ -58,7 +58,7 @@ static inline void hot_finish(const hot_keys *hot, LOCAL sum_type *totals, __glo
             continue;
         }
         sum_type sum = hot->sum[h];
-#ifdef HX_PTX
+#ifdef HX_SUBGROUPS
         SUBGROUP_DECLARE(sg, GROUP);
         for (uint step = 1; step < SUBGROUP_SIZE; step *= 2) {
             sum += shuffle_sum(sg, sum, subgroup_lane() ^ step);

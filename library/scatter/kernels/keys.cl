@@ -33,7 +33,7 @@ __kernel void scatter_rank(__global const uint *restrict keys, const uint key_wo
 {
     const size_t i = get_global_id(0);
     const uint bin = i < count ? min(keys[i * key_words], bins) : SCATTER_NO_KEY;
-#ifdef HX_PTX
+#ifdef HX_SUBGROUPS
     // Equal keys in a subgroup share one atomic.
     SUBGROUP_DECLARE(sg, SCATTER_PLAIN_GROUP);
     const uint peers = subgroup_match(sg, bin);

@@ -36,7 +36,7 @@ __kernel void scatter_merged(ITEM_PARAMETERS, const uint bins, const uint each,
         if (key != SCATTER_NO_KEY && !local_key) {
             global_add(sums + key, term);
         }
-#if defined(HX_PTX) && defined(SUM_BITS)
+#if defined(HX_SUBGROUPS) && defined(SUM_BITS)
         // Lanes with one key would take turns at the compare-and-swap.
         SUBGROUP_DECLARE(sg, SUBGROUP_SIZE);
         if (popcount(subgroup_ballot(sg, local_key)) > 2) {

@@ -3,7 +3,7 @@
 #define SCATTER_PLAN_H
 
 // Unrolling keeps a GPU's arrays in registers, and only lengthens the compile elsewhere.
-#ifdef HX_PTX
+#ifdef HX_SUBGROUPS
 #define UNROLLED _Pragma("unroll")
 #else
 #define UNROLLED

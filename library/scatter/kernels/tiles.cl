@@ -53,7 +53,7 @@ static inline void add_run(__global number *column, const uint width, const run 
 // A common key's run passes through many teams. The last of them in a subgroup takes all its sums.
 static inline void join_teams(run *open, const uint team_size)
 {
-#ifdef HX_PTX
+#ifdef HX_SUBGROUPS
     SUBGROUP_DECLARE(sg, GROUP);
     const uint lane = subgroup_lane();
     const uint before = subgroup_shuffle(sg, open->key, lane - team_size);

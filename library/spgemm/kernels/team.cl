@@ -5,7 +5,7 @@
 
 #define GROUP (TEAM * TEAMS)
 // Where subgroups are native, a team of one subgroup needs no barrier. Only then is TEAMS above 1.
-#if TEAM == 32 && defined(HX_PTX)
+#if TEAM == 32 && defined(HX_SUBGROUPS)
 #define SUBGROUP_TEAM
 #endif
 
@@ -105,7 +105,7 @@ static inline void team_sync(const team us)
 // several times over. All of a subgroup's lanes call it.
 static inline void reconverge(const team us)
 {
-#ifdef HX_PTX
+#ifdef HX_SUBGROUPS
     subgroup_sync(us.sg);
 #endif
 }

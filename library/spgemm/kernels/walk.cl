@@ -6,7 +6,7 @@
 // Loads that each work item has in flight.
 #if defined(SUBGROUP_TEAM)
 #define BATCH 2
-#elif defined(HX_PTX)
+#elif defined(HX_SUBGROUPS)
 #define BATCH 4
 #else
 #define BATCH 1
@@ -81,7 +81,7 @@ static inline walk walk_begin(const team us, const range mine, const REAL factor
     walk w = {subgroup_index() * stretch, 0, 0, 0, 0, total};
     w.stop = min(total, w.at + stretch);
     if (walk_continues(&w)) {
-#ifdef HX_PTX
+#ifdef HX_SUBGROUPS
         // Two votes search all the ranges: first those of each subgroup, then within one.
         const uint lane = subgroup_lane();
         const bool past = lane < TEAM / SUBGROUP_SIZE && us.subgroup_ends[lane] <= w.at;
@@ -134,7 +134,7 @@ typedef struct batch {
 static inline void walk_batch(const team us, const operands in, walk *w, const bool weighted,
                               batch *next)
 {
-#if defined(HX_PTX) && !defined(SUBGROUP_TEAM)
+#if defined(HX_SUBGROUPS) && !defined(SUBGROUP_TEAM)
     // Inside a long range there is nothing to look up.
     const uint first = w->at + subgroup_lane();
     if (!subgroup_any(us.sg, first + (BATCH - 1) * SUBGROUP_SIZE >= min(w->end, w->stop))) {
