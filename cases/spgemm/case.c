@@ -152,4 +152,5 @@ const hx_case spgemm_case = {
     .traits = spgemm_traits,
     .supported_by_default = "type=f32,f64 op=aa,aat,ab",
     .apart = "reuse,cusparse-reuse",
+    .without_doubles = "type=f32",
 };

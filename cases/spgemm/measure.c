@@ -65,6 +65,16 @@ device_factors spgemm_upload(hx_trial *trial, const spgemm_problem *problem)
     return (device_factors){a, upload_matrix(trial, 'b', problem->b, problem->f64)};
 }
 
+device_factors spgemm_upload_for_user(hx_trial *trial, const spgemm_problem *problem,
+                                      const char *what)
+{
+    spgemm_report_problem(trial, problem);
+    if (problem->form == HK_SPGEMM_RAP) {
+        hx_skip("a %s is checked on one product, and op=rap is two: give each as op=ab", what);
+    }
+    return spgemm_upload(trial, problem);
+}
+
 device_csr spgemm_apply(hx_device *device, const spgemm_problem *problem,
                         const spgemm_method *method, void *state, device_factors factors)
 {

@@ -15,6 +15,9 @@ typedef struct device_factors {
 void spgemm_report_problem(hx_trial *trial, const spgemm_problem *problem);
 // Skips if the device lacks the type, or the memory for A, B and C.
 device_factors spgemm_upload(hx_trial *trial, const spgemm_problem *problem);
+// The same, after spgemm_report_problem, for a user's `what`, which is checked on one product.
+device_factors spgemm_upload_for_user(hx_trial *trial, const spgemm_problem *problem,
+                                      const char *what);
 size_t spgemm_factor_bytes(const spgemm_problem *problem);
 // The problem's form of product by a method.
 device_csr spgemm_apply(hx_device *device, const spgemm_problem *problem,

@@ -81,11 +81,7 @@ static void run(hx_trial *trial, const void *prepared)
 {
     static const spgemm_method method = {.multiply = multiply};
     const spgemm_problem *problem = prepared;
-    spgemm_report_problem(trial, problem);
-    if (problem->form == HK_SPGEMM_RAP) {
-        hx_skip("a kernel is checked on one product, and op=rap is two: give each as op=ab");
-    }
-    const device_factors factors = spgemm_upload(trial, problem);
+    const device_factors factors = spgemm_upload_for_user(trial, problem, "kernel");
     user_method self = {.device = hx_trial_device(trial), .problem = problem};
     self.user = hx_user_load(trial, "VALUE=%s", problem->f64 ? "double" : "float");
     self.scan = hx_scan_new(hx_trial_arena(trial), self.device);

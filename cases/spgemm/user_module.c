@@ -33,11 +33,7 @@ static void run(hx_trial *trial, const void *prepared)
 {
     static const spgemm_method method = {.multiply = multiply};
     const spgemm_problem *problem = prepared;
-    spgemm_report_problem(trial, problem);
-    if (problem->form == HK_SPGEMM_RAP) {
-        hx_skip("a module is checked on one product, and op=rap is two: give each as op=ab");
-    }
-    const device_factors factors = spgemm_upload(trial, problem);
+    const device_factors factors = spgemm_upload_for_user(trial, problem, "module");
     module_method self = {hx_trial_device(trial),
                           hx_user_load(trial, "VALUE=%s", problem->f64 ? "double" : "float"),
                           spgemm_value_bytes(problem->f64)};

@@ -27,6 +27,13 @@ static void announce(hx_arena *arena, const plan *run)
         const device_entry *device = &run->devices.items[i];
         fprintf(stderr, "harness: %s is %s%s\n", device_selector(arena, device), device->info.name,
                 device->info.gpu ? "" : ", a CPU device: its times tell nothing about a GPU");
+        for (const case_plan *part = run->cases; part < run->cases + run->case_count; part++) {
+            if (part->without_doubles && !device->info.fp64) {
+                fprintf(stderr, "harness: %s has no double precision, so %s runs with %s\n",
+                        device_selector(arena, device), part->study->name,
+                        part->study->without_doubles);
+            }
+        }
     }
 }
 

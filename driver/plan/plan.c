@@ -122,6 +122,27 @@ static preset choose_preset(const char *name, const device_list *devices)
     return (preset){name, survey ? gpus : strcmp(name, "full") == 0, survey};
 }
 
+// Devices that have doubles keep the preset's own points, beside those for the others.
+static void add_points(hx_arena *arena, const plan *run, case_plan *part, const input_files *files)
+{
+    size_t with_doubles = 0;
+    for (size_t i = 0; i < run->devices.count; i++) {
+        with_doubles += run->devices.items[i].info.fp64;
+    }
+    const char *narrower = part->study->without_doubles;
+    part->without_doubles =
+        narrower && with_doubles < run->devices.count && !sweep_is_set(arena, run->asked, narrower);
+    if (!part->without_doubles) {
+        part->points = sweep_points(arena, part->study, run->asked, NULL, &run->chosen, files);
+        return;
+    }
+    request narrow = *run->asked;
+    narrow.sets = strings_split(arena, narrower, ' ');
+    strings_add_all(arena, &narrow.sets, &run->asked->sets);
+    part->points = sweep_points(arena, part->study, with_doubles ? run->asked : &narrow,
+                                with_doubles ? &narrow : NULL, &run->chosen, files);
+}
+
 static void check_positions(const plan *run, const char *path)
 {
     bool taken = false;
@@ -167,7 +188,7 @@ plan plan_build(hx_arena *arena, const catalog *known, const request *asked)
                       part.study->name, asked->excluded.count ? "--exclude" : "--variant");
         }
         if (part.slot_count) {
-            part.points = sweep_points(arena, part.study, asked, &run.chosen, &files[i]);
+            add_points(arena, &run, &part, &files[i]);
             add_jobs(arena, asked, &part);
             run.cases[run.case_count++] = part;
         }

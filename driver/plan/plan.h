@@ -20,6 +20,7 @@ typedef struct job {
 typedef struct case_plan {
     const hx_case *study;
     point_list points;
+    bool without_doubles; // some of them have the case's assignment of that name
     slot *slots; // baselines first and in order, so that each row is complete when it arrives
     size_t slot_count;
     job *jobs; // by point, then by slot; after shard_select, only the shard's

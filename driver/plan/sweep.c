@@ -298,8 +298,26 @@ static void add_preset_points(expansion *job)
     }
 }
 
+static void add_asked_points(expansion *job, const input_files *files)
+{
+    if (files->paths.count == 0) {
+        add_preset_points(job);
+        return;
+    }
+    const hx_case *study = job->study;
+    const size_t named = strings_find(&job->parameters, study->input->parameter);
+    if (named == job->parameters.count) {
+        hx_fail("the case %s declares no parameter %s", study->name, study->input->parameter);
+    }
+    add_file_points(job, named, files);
+    job->inputs = named_beside(job, &study->parameters[named], files);
+    if (job->inputs.count || job->asked->inputs_beside_preset) {
+        add_preset_points(job);
+    }
+}
+
 point_list sweep_points(hx_arena *arena, const hx_case *study, const request *asked,
-                        const preset *chosen, const input_files *files)
+                        const request *also, const preset *chosen, const input_files *files)
 {
     expansion job = {.arena = arena, .study = study, .asked = asked, .chosen = *chosen};
     job.seen = map_new(arena);
@@ -310,20 +328,18 @@ point_list sweep_points(hx_arena *arena, const hx_case *study, const request *as
             hx_reject("--set %s: the file of --points decides it", job.positioned.items[i]);
         }
     }
-    if (files->paths.count == 0) {
-        add_preset_points(&job);
-        return job.points;
-    }
-    const size_t named = strings_find(&job.parameters, study->input->parameter);
-    if (named == job.parameters.count) {
-        hx_fail("the case %s declares no parameter %s", study->name, study->input->parameter);
-    }
-    add_file_points(&job, named, files);
-    job.inputs = named_beside(&job, &study->parameters[named], files);
-    if (job.inputs.count || asked->inputs_beside_preset) {
-        add_preset_points(&job);
+    add_asked_points(&job, files);
+    if (also) {
+        job.asked = also;
+        add_asked_points(&job, files);
     }
     return job.points;
+}
+
+bool sweep_is_set(hx_arena *arena, const request *asked, const char *assignment)
+{
+    const char *name = hx_format(arena, "%.*s", (int)strcspn(assignment, "="), assignment);
+    return assigned_values(arena, &asked->sets, name).count > 0;
 }
 
 point_list sweep_battery(hx_arena *arena, const hx_case *study, const uint64_t seed)

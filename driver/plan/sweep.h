@@ -21,9 +21,11 @@ typedef struct preset {
     bool survey; // it takes the points that a case draws
 } preset;
 
-// Each point once, validated.
+// Each point once, validated. Those of `also` follow, unless it is NULL.
 point_list sweep_points(hx_arena *arena, const hx_case *study, const request *asked,
-                        const preset *chosen, const input_files *files);
+                        const request *also, const preset *chosen, const input_files *files);
+// Whether --set gives the parameter of an assignment such as "type=f32".
+bool sweep_is_set(hx_arena *arena, const request *asked, const char *assignment);
 // The case's battery, which no option but --seed changes.
 point_list sweep_battery(hx_arena *arena, const hx_case *study, uint64_t seed);
 

@@ -214,9 +214,8 @@ static void parse_sets(hx_arena *arena, const char *path)
         strings_add(arena, &asked.sets, hx_format(arena, "%s", line));
     }
     sweep_check_sets(arena, &(catalog){.cases = &study, .count = 1}, &asked.sets);
-    REQUIRE(
-        sweep_points(arena, study, &asked, &(preset){.name = "quick"}, &(input_files){0}).count >
-        0);
+    REQUIRE(sweep_points(arena, study, &asked, NULL, &(preset){.name = "quick"}, &(input_files){0})
+                .count > 0);
 }
 
 static size_t count_lines(const char *text)
@@ -270,9 +269,9 @@ static void parse_study(hx_arena *arena, const char *path)
     request asked = {.words = {&ini, 1}};
     study_add_files(arena, &known, &asked);
     REQUIRE(known.count == 1 && known.cases[0]->variants->name);
-    REQUIRE(
-        sweep_points(arena, known.cases[0], &asked, &(preset){.name = "quick"}, &(input_files){0})
-            .count > 0);
+    REQUIRE(sweep_points(arena, known.cases[0], &asked, NULL, &(preset){.name = "quick"},
+                         &(input_files){0})
+                .count > 0);
     REQUIRE(sweep_battery(arena, known.cases[0], 1).count > 1);
     REQUIRE(study_template(arena, user_file_read(arena, beside(arena, path, "k.cl")), "k.cl")[0]);
 }

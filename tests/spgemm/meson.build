@@ -8,3 +8,4 @@ tests += [{'name': 'spgemm-methods', 'sources': files('test_methods.c') + spgemm
 tests += [{'name': 'spgemm-auto', 'sources': files('test_auto.c') + spgemm_inputs}]
 tests += [{'name': 'spgemm-esc', 'sources': files('test_esc.c')}]
 tests += [{'name': 'spgemm-block', 'sources': files('test_block.c') + spgemm_inputs}]
+modules += [{'name': 'no-doubles', 'sources': files('no_doubles.c')}]

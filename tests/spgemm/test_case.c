@@ -189,6 +189,32 @@ static void a_product_that_does_not_fit_is_a_skip(void **state)
     assert_string_equal(hx_table_text(table, 1, "status"), "ok");
 }
 
+static void a_device_without_doubles_runs_in_f32(void **state)
+{
+    (void)state;
+    const char *harness = "OPENCL_LAYERS=\"$BUILD/harness-no-doubles.so\" \"$HARNESS\"";
+    if (!strstr(test_shell("%s devices", harness).out, "no double")) {
+        test_skip("the OpenCL loader takes no layers");
+    }
+    const char *command = hx_format(test_arena(),
+                                    "%s spgemm --device %s --variant auto --no-plots --set "
+                                    "matrix=stencil5_10",
+                                    harness, test_device_selector());
+    const char *folder = test_path("no-doubles");
+    const test_run plain = test_shell("%s --out '%s'", command, folder);
+    assert_status(&plain, 0);
+    assert_contains(plain.err, "has no double precision, so spgemm runs with type=f32");
+    const hx_table *table = test_csv(hx_format(test_arena(), "%s/spgemm.csv", folder));
+    assert_int_equal(hx_table_rows(table), 1);
+    assert_string_equal(hx_table_text(table, 0, "type"), "f32");
+    assert_string_equal(hx_table_text(table, 0, "status"), "ok");
+
+    const test_run asked = test_shell("%s --set type=f64 --out '%s-f64'", command, folder);
+    assert_null(strstr(asked.err, "runs with"));
+    table = test_csv(hx_format(test_arena(), "%s-f64/spgemm.csv", folder));
+    assert_contains(hx_table_text(table, 0, "detail"), "no double precision");
+}
+
 static void memory_and_phases_add_up(void **state)
 {
     (void)state;
@@ -257,6 +283,7 @@ int main(void)
         cmocka_unit_test(total_error_is_against_the_files_values),
         cmocka_unit_test(the_survey_takes_each_family_in_turn),
         cmocka_unit_test(a_product_that_does_not_fit_is_a_skip),
+        cmocka_unit_test(a_device_without_doubles_runs_in_f32),
         cmocka_unit_test(memory_and_phases_add_up),
         cmocka_unit_test(the_figures_take_odd_names_and_an_empty_product),
         cmocka_unit_test(real_matrices_give_their_published_counts),

@@ -131,6 +131,9 @@ typedef struct hx_case {
     // For a case that takes --points: the parameters, separated by commas, that the file decides.
     // They reach `prepare` empty.
     const char *positions_decide;
+    // An assignment such as "type=f32", for a case whose presets need doubles. Where a device has
+    // none, the points are run with it, unless --set gives that parameter.
+    const char *without_doubles;
 } hx_case;
 
 HX_API hx_arena *hx_point_arena(const hx_point *point);
