@@ -121,28 +121,48 @@ timing timing_round(const timing_rules *rules, const hx_work *work, const size_t
     return job.result;
 }
 
-// The pilot's samples stand only when the budget has no room for a longer round.
-static timing after_pilot(const timing_rules *rules, const hx_work *work, const timing *pilot,
-                          const size_t most)
+static bool on_gpu(const timing_rules *rules)
 {
+    return rules->device && hx_device_describe(rules->device)->gpu;
+}
+
+static double short_seconds(const timing_rules *rules)
+{
+    return on_gpu(rules) ? short_on_gpu : short_on_cpu;
+}
+
+static bool is_short(const timing_rules *rules, const timing *singles)
+{
+    return singles->single_seconds > 0 && singles->single_seconds < short_seconds(rules);
+}
+
+// The pilot's samples stand only when the budget has no room for a longer round. Before a given
+// count it only raises a GPU's clocks.
+static timing after_pilot(const timing_rules *rules, const hx_work *work,
+                          const size_t most_if_short)
+{
+    if (rules->samples && !on_gpu(rules)) {
+        return timing_round(rules, work, rules->samples, 1);
+    }
+    const timing pilot = timing_round(rules, work, PILOT_SAMPLES, 1);
     if (rules->samples) {
         return timing_round(rules, work, rules->samples, 1);
     }
-    const size_t count = (size_t)fmin(rules->budget / pilot->fastest_lap, (double)most);
-    return count > PILOT_SAMPLES + 1 ? timing_round(rules, work, count, 1) : *pilot;
+    const size_t most = is_short(rules, &pilot) ? most_if_short : USUAL_SAMPLES;
+    const size_t count = (size_t)fmin(rules->budget / pilot.fastest_lap, (double)most);
+    return count > PILOT_SAMPLES + 1 ? timing_round(rules, work, count, 1) : pilot;
 }
 
 timing timing_collect(const timing_rules *rules, const hx_work *work)
 {
-    const timing pilot = timing_round(rules, work, PILOT_SAMPLES, 1);
-    return after_pilot(rules, work, &pilot, USUAL_SAMPLES);
+    return after_pilot(rules, work, USUAL_SAMPLES);
 }
 
 // A batch lasts twice the longest short run, so that it has two runs at least.
-static timing in_batches(const timing_rules *rules, const hx_work *work, const timing *singles,
-                         const double short_seconds)
+static timing in_batches(const timing_rules *rules, const hx_work *work, const timing *singles)
 {
-    const double runs = fmin(floor(2 * short_seconds / singles->single_seconds), LARGEST_BATCH);
+    const double runs =
+        fmin(floor(2 * short_seconds(rules) / singles->single_seconds), LARGEST_BATCH);
     timing batches = timing_round(rules, work, singles->count, (size_t)runs);
     batches.method = TIMING_BATCH;
     batches.single_seconds = singles->single_seconds;
@@ -154,25 +174,22 @@ timing timing_collect_row(const timing_rules *rules, const hx_work *work)
     if (!rules->device) {
         return timing_collect(rules, work);
     }
-    const bool on_gpu = hx_device_describe(rules->device)->gpu;
-    const double short_seconds = on_gpu ? short_on_gpu : short_on_cpu;
     if (!work->reset && !work->host_clock && !rules->cold) {
         const timing singles = timing_collect(rules, work);
-        if (!(singles.single_seconds > 0 && singles.single_seconds < short_seconds)) {
+        if (!is_short(rules, &singles)) {
             return singles;
         }
         // Both are upper bounds. NVIDIA's OpenCL takes longer to queue a short kernel than to run
         // it.
-        const timing batches = in_batches(rules, work, &singles, short_seconds);
+        const timing batches = in_batches(rules, work, &singles);
         if (!batches.host_bound || timing_quantile(&batches, 0.5) < singles.single_seconds) {
             return batches;
         }
     }
-    const timing pilot = timing_round(rules, work, PILOT_SAMPLES, 1);
-    const bool is_short = pilot.single_seconds < short_seconds;
-    const size_t many = on_gpu ? MANY_SAMPLES : 2 * USUAL_SAMPLES;
-    timing samples = after_pilot(rules, work, &pilot, is_short ? many : USUAL_SAMPLES);
-    samples.method = is_short && samples.count > USUAL_SAMPLES ? TIMING_MANY : TIMING_SINGLE;
+    timing samples = after_pilot(rules, work, on_gpu(rules) ? MANY_SAMPLES : 2 * USUAL_SAMPLES);
+    const bool many =
+        samples.count > USUAL_SAMPLES && (!rules->samples || is_short(rules, &samples));
+    samples.method = many ? TIMING_MANY : TIMING_SINGLE;
     return samples;
 }
 

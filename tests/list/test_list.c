@@ -252,8 +252,6 @@ static void bad_values_are_refused(void **state)
 
 int main(void)
 {
-    // The copy that measures a device shrinks with its memory, and takes Oclgrind seconds.
-    setenv("OCLGRIND_GLOBAL_MEM_SIZE", "4194304", 1);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_variant_builds_and_reports),
         cmocka_unit_test(pairwise_takes_log2_rounds),

@@ -335,8 +335,6 @@ static void the_header_compiles_under_nvrtc(void **state)
 
 int main(void)
 {
-    // The copy that measures a device shrinks with its memory, and takes Oclgrind seconds.
-    setenv("OCLGRIND_GLOBAL_MEM_SIZE", "4194304", 1);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_preset_reproduces_the_published_table),
         cmocka_unit_test(one_thread_reproduces_it_too),

@@ -69,9 +69,10 @@ static void a_study_is_sharded_merged_drawn_and_compared(void **state)
     assert_status(&second, 0);
 
     together(test_file("blur.cl", BLUR_KERNEL "\n"));
-    const test_run resumed = test_shell("\"$HARNESS\" '%s' -D TX=32 --shard 1/2 --save --preset "
-                                        "quick --device %s --resume --out '%s'",
-                                        study, test_device_selector(), first.dir);
+    const test_run resumed =
+        test_shell("\"$HARNESS\" '%s' -D TX=32 --shard 1/2 --save --samples 3 --preset "
+                   "quick --device %s --resume --out '%s'",
+                   study, test_device_selector(), first.dir);
     assert_status(&resumed, 2);
     assert_contains(resumed.err, "the files of a study");
 

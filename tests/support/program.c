@@ -31,8 +31,13 @@ test_run test_shell(const char *format, ...)
     return run;
 }
 
-static test_run run_cases(const char *prefix, const char *device, const char *arguments)
+// No test asserts a speed, so few samples are enough.
+static test_run run_cases(const char *prefix, const char *device, const unsigned samples,
+                          const char *arguments)
 {
+    if (!strstr(arguments, "--samples")) {
+        arguments = hx_format(test_arena(), "--samples %u %s", samples, arguments);
+    }
     const char *dir = test_path("run");
     test_run run = test_shell("%s \"$HARNESS\" --preset quick --no-plots --device %s --out '%s' %s",
                               prefix, device, dir, arguments);
@@ -43,7 +48,7 @@ static test_run run_cases(const char *prefix, const char *device, const char *ar
 test_run test_cases(const char *format, ...)
 {
     FORMAT_TEXT(format);
-    return run_cases("", test_device_selector(), text);
+    return run_cases("", test_device_selector(), 3, text);
 }
 
 test_run test_mutated(const char *kernel, const char *from, const char *to, const char *format, ...)
@@ -60,20 +65,21 @@ test_run test_mutated(const char *kernel, const char *from, const char *to, cons
         test_shell("mkdir '%s' && cp -R backends cases library '%s' && cp '%s' '%s/%s'", root, root,
                    mutant, root, kernel);
     assert_status(&copied, 0);
-    return run_cases(hx_format(arena, "HARNESS_DATA='%s'", root), test_device_selector(), text);
+    return run_cases(hx_format(arena, "HARNESS_DATA='%s'", root), test_device_selector(), 3, text);
 }
 
 // Oclgrind exits 0 whatever it finds, and each worker would overwrite a log file, so its reports
 // are taken from stderr: they are the lines that are not the program's own. It cannot run all that
-// its optimiser emits, which would also remove faulty accesses whose result is unused.
+// its optimiser emits, which would also remove faulty accesses whose result is unused. The copy
+// that measures a device takes it seconds, and shrinks with the device's memory.
 test_run test_oclgrind(const char *format, ...)
 {
     FORMAT_TEXT(format);
     test_run run = run_cases("HARNESS_GUARDS=0 ASAN_OPTIONS=verify_asan_link_order=0:"
                              "new_delete_type_mismatch=0:$ASAN_OPTIONS "
-                             "oclgrind --data-races --max-errors 20 "
+                             "oclgrind --data-races --max-errors 20 --global-mem-size 4194304 "
                              "--build-options -cl-opt-disable",
-                             "opencl", text);
+                             "opencl", 1, text);
     assert_contains(run.err, "Oclgrind");
     const strings lines = strings_split(test_arena(), run.err, '\n');
     strings log = {0};

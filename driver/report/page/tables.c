@@ -135,14 +135,7 @@ static void add_overview(titled_tables *to, const stored_case *stored, const ove
     const char *note =
         hx_format(arena, "%s%s", caption_of(arena, stored->table, &results->rows, results->fixed),
                   starred ? "; * gives invalid results" : "");
-    grid table = overview_heading(results);
-    if (many) {
-        overview_add_distribution(results, &table);
-    } else {
-        overview_add_points(results, &table);
-        overview_add_means(results, &table);
-    }
-    overview_add_metrics(results, &table);
+    grid table = overview_table(results, many);
     const char *title = hx_format(arena, "%s on %s, over %zu point%s", name, device,
                                   results->point_count, results->point_count > 1 ? "s" : "");
     titled_add(to, (titled_table){hx_format(arena, "%s-summary.%s", name, on->label), title, note,

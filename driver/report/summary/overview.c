@@ -235,7 +235,7 @@ static void add_extreme(const overview *from, grid *to, const char *column, cons
     grid_drop_if_empty(to);
 }
 
-void overview_add_metrics(const overview *from, grid *to)
+static void add_metrics(const overview *from, grid *to)
 {
     if (from->point_count == 1) {
         add_extreme(from, to, "time_s", true);
@@ -245,4 +245,17 @@ void overview_add_metrics(const overview *from, grid *to)
             add_extreme(from, to, metric->name, metric->show == HX_SHOW_LARGEST);
         }
     }
+}
+
+grid overview_table(const overview *from, const bool many)
+{
+    grid table = overview_heading(from);
+    if (many) {
+        overview_add_distribution(from, &table);
+    } else {
+        overview_add_points(from, &table);
+        overview_add_means(from, &table);
+    }
+    add_metrics(from, &table);
+    return table;
 }

@@ -35,7 +35,7 @@ const char *overview_variant(const overview *from, size_t variant);
 const char *overview_number(hx_arena *arena, double value);
 const char *overview_rate(hx_arena *arena, double value);
 
-// A heading that names the variants. The next four add lines to it.
+// A heading that names the variants. The next three add lines to it.
 grid overview_heading(const overview *from);
 // The rates at each point, with columns for the metrics of a point.
 void overview_add_points(const overview *from, grid *to);
@@ -43,8 +43,9 @@ void overview_add_points(const overview *from, grid *to);
 void overview_add_distribution(const overview *from, grid *to);
 // The geometric means of the speed-ups. Those on one line are over the same points.
 void overview_add_means(const overview *from, grid *to);
-// The worst value of each metric.
-void overview_add_metrics(const overview *from, grid *to);
+// The distribution if there are `many` points, else the points and the means; then the worst value
+// of each metric.
+grid overview_table(const overview *from, bool many);
 // A line for each variant, with the points of its least and greatest speed-up. It may be empty.
 grid overview_extremes(const overview *from);
 

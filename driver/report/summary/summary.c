@@ -48,14 +48,7 @@ static grid stack_heading(const grid *table)
 static void print_tables(const overview *results, const hx_table *rows)
 {
     const bool many = results->point_count > OVERVIEW_MOST_LINES;
-    grid table = overview_heading(results);
-    if (many) {
-        overview_add_distribution(results, &table);
-    } else {
-        overview_add_points(results, &table);
-        overview_add_means(results, &table);
-    }
-    overview_add_metrics(results, &table);
+    grid table = overview_table(results, many);
     table = stack_heading(&table);
     grid_print_wrapped(&table, LINE_WIDTH);
     if (many) {
