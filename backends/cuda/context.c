@@ -84,6 +84,7 @@ static hx_device_info describe(const CUdevice device)
         .fp64 = true,
         .atomics64 = true,
         .native_subgroups = true,
+        .groups_keep_running = true,
         .compute_units = cuda_attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
         .max_group_size = cuda_attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
         .max_texture = {cuda_attribute(device, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_HEIGHT),
@@ -100,6 +101,7 @@ static hx_device_info describe(const CUdevice device)
     CALL(cuDriverGetVersion, &version);
     const int sm = cuda_compute_capability(device);
     const int target = cuda_compiler_target(sm);
+    info.native_adds = (hx_native_adds){true, target >= 90, true, true};
     char route[40] = "";
     if (target && target != sm) {
         snprintf(route, sizeof route, " from compute_%d", target);

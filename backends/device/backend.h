@@ -64,7 +64,7 @@ typedef struct backend_table {
     // A part of `memory` that serves wherever memory does.
     void *(*view_create)(void *memory, size_t offset, size_t bytes);
     // The same for a caller's memory, which it rejects if it is too short. NULL where kernels
-    // cannot start at that offset.
+    // cannot use it in place, as at some offsets.
     void *(*view_adopt)(backend_context *context, void *memory, size_t offset, size_t bytes);
     void (*view_destroy)(void *view);
     void (*write)(backend_context *context, void *memory, size_t offset, const void *data,

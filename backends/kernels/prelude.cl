@@ -16,9 +16,11 @@
 #include "prelude_opencl.cl"
 #endif
 
-#ifdef HX_PTX
+#if defined(HX_PTX) || (defined(HX_NATIVE_LANES) && HX_NATIVE_LANES == 32)
 #define HX_SUBGROUPS
 #endif
 
 #include "atomic.cl"
 #include "subgroup.cl"
+
+// End of the prelude. The OpenCL backend looks for these words.

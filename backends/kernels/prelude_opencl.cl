@@ -9,6 +9,12 @@
 #define HX_ATOMICS64
 #endif
 
+// The host defines it for a program that uses subgroups, on a device that has several widths.
+#ifdef HX_REQUIRED_WIDTH
+#define __kernel __kernel __attribute__((intel_reqd_sub_group_size(HX_REQUIRED_WIDTH)))
+#define kernel __kernel
+#endif
+
 #define LOCAL __local
 #define LOCAL_BLOCK __local uint4 *
 #define local_block(type, name) ((__local type *)(name))

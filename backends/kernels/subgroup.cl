@@ -3,10 +3,13 @@
 // A kernel starts with SUBGROUP_DECLARE(sg, largest group size) and passes `sg` to each operation.
 // Its group size is a multiple of 32, and all 32 lanes reach every operation together.
 //
-// Without HX_SUBGROUPS, barriers emulate these, so the whole group must reach every operation
-// together. A kernel whose subgroups loop or branch unequally must then run with one subgroup a
-// group: PoCL otherwise gives wrong values without a sign. The host sees this as
-// `native_subgroups`.
+// With HX_SUBGROUPS, which the host sees as `native_subgroups`, the device's own subgroups have 32
+// lanes or a multiple, and ours may loop and branch apart. None may wait for another but at a
+// barrier, since two can share a wavefront.
+//
+// Otherwise barriers join narrower subgroups, or single work items, so the whole group must reach
+// every operation together. A kernel whose subgroups loop or branch unequally must then run with
+// one subgroup a group: PoCL otherwise gives wrong values without a sign.
 
 #define SUBGROUP_SIZE 32u
 
@@ -27,7 +30,7 @@ static inline uint subgroup_lanes_before(void)
     return (1u << subgroup_lane()) - 1u;
 }
 
-// Each of these two files defines:
+// Each of these three files defines:
 //   subgroup_sync(sg)                   orders the lanes' accesses to local and global memory
 //   subgroup_shuffle(sg, value, lane)   the value of lane `lane % 32`
 //   subgroup_ballot(sg, condition)      a mask of the lanes where it holds
@@ -36,6 +39,8 @@ static inline uint subgroup_lanes_before(void)
 //   subgroup_sum, _min, _max, _or       over all lanes, of a uint
 #ifdef HX_PTX
 #include "subgroup_ptx.cl"
+#elif defined(HX_SUBGROUPS)
+#include "subgroup_native.cl"
 #else
 #include "subgroup_portable.cl"
 #endif

@@ -1,4 +1,6 @@
-// Subgroup operations for any OpenCL device: lanes publish a word each in local memory.
+// Subgroup operations for any OpenCL device: pieces join their results through local memory.
+
+#include "piece.cl"
 
 typedef __local uint *subgroup;
 
@@ -25,8 +27,19 @@ static inline uint subgroup_shuffle(const subgroup sg, const uint value, const u
     return subgroup_publish(sg, value)[lane % SUBGROUP_SIZE];
 }
 
-static inline uint subgroup_lanes_holding(__local const uint *words, const uint value)
+static inline uint subgroup_ballot(const subgroup sg, const bool condition)
 {
+    __local const uint *words = subgroup_publish(sg, hx_piece_ballot(condition));
+    uint mask = 0;
+    for (uint i = 0; i < SUBGROUP_SIZE; i += HX_PIECE) {
+        mask |= words[i] << i;
+    }
+    return mask;
+}
+
+static inline uint subgroup_match(const subgroup sg, const uint value)
+{
+    __local const uint *words = subgroup_publish(sg, value);
     uint mask = 0;
     for (uint i = 0; i < SUBGROUP_SIZE; i++) {
         mask |= (uint)(words[i] == value) << i;
@@ -34,40 +47,32 @@ static inline uint subgroup_lanes_holding(__local const uint *words, const uint 
     return mask;
 }
 
-static inline uint subgroup_ballot(const subgroup sg, const bool condition)
-{
-    return subgroup_lanes_holding(subgroup_publish(sg, condition ? 1u : 0u), 1u);
-}
-
-static inline uint subgroup_match(const subgroup sg, const uint value)
-{
-    return subgroup_lanes_holding(subgroup_publish(sg, value), value);
-}
-
-static inline uint subgroup_sum_through(__local const uint *words, const uint last)
+// Adds up the last words of the pieces that end before `lane`.
+static inline uint subgroup_pieces_before(__local const uint *words, const uint lane)
 {
     uint sum = 0;
-    for (uint i = 0; i < SUBGROUP_SIZE; i++) {
-        sum += i <= last ? words[i] : 0u;
+    for (uint i = HX_PIECE - 1; i < SUBGROUP_SIZE; i += HX_PIECE) {
+        sum += i < lane ? words[i] : 0u;
     }
     return sum;
 }
 
 static inline uint subgroup_scan(const subgroup sg, const uint value)
 {
-    return subgroup_sum_through(subgroup_publish(sg, value), subgroup_lane());
+    const uint in_piece = hx_piece_scan(value);
+    return in_piece + subgroup_pieces_before(subgroup_publish(sg, in_piece), subgroup_lane());
 }
 
 static inline uint subgroup_sum(const subgroup sg, const uint value)
 {
-    return subgroup_sum_through(subgroup_publish(sg, value), SUBGROUP_SIZE - 1);
+    return subgroup_pieces_before(subgroup_publish(sg, hx_piece_sum(value)), SUBGROUP_SIZE);
 }
 
 static inline uint subgroup_max(const subgroup sg, const uint value)
 {
-    __local const uint *words = subgroup_publish(sg, value);
+    __local const uint *words = subgroup_publish(sg, hx_piece_max(value));
     uint largest = 0;
-    for (uint i = 0; i < SUBGROUP_SIZE; i++) {
+    for (uint i = 0; i < SUBGROUP_SIZE; i += HX_PIECE) {
         largest = max(largest, words[i]);
     }
     return largest;
@@ -80,9 +85,9 @@ static inline uint subgroup_min(const subgroup sg, const uint value)
 
 static inline uint subgroup_or(const subgroup sg, const uint value)
 {
-    __local const uint *words = subgroup_publish(sg, value);
+    __local const uint *words = subgroup_publish(sg, hx_piece_or(value));
     uint bits = 0;
-    for (uint i = 0; i < SUBGROUP_SIZE; i++) {
+    for (uint i = 0; i < SUBGROUP_SIZE; i += HX_PIECE) {
         bits |= words[i];
     }
     return bits;

@@ -43,7 +43,7 @@ uint64_t opencl_number(cl_device_id device, const cl_device_info name)
     return value;
 }
 
-static const char *query_text(hx_arena *arena, cl_device_id device, const cl_device_info name)
+const char *opencl_text(hx_arena *arena, cl_device_id device, const cl_device_info name)
 {
     size_t bytes = 0;
     opencl_check(opencl.clGetDeviceInfo(device, name, 0, NULL, &bytes), "clGetDeviceInfo");
@@ -52,14 +52,24 @@ static const char *query_text(hx_arena *arena, cl_device_id device, const cl_dev
     return text;
 }
 
-uint32_t opencl_ptx_version(hx_arena *arena, cl_device_id device)
+bool opencl_lists(const char *words, const char *word)
 {
-    uint64_t version = 0;
-    if (strstr(query_text(arena, device, CL_DEVICE_EXTENSIONS), "cl_nv_device_attribute_query")) {
-        version = opencl_number(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) * 10 +
-                  opencl_number(device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
+    const size_t length = strlen(word);
+    for (const char *at = words; (at = strstr(at, word)); at += length) {
+        if ((at == words || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0')) {
+            return true;
+        }
     }
-    return version >= 70 ? (uint32_t)version : 0; // match.any needs Volta
+    return false;
+}
+
+// OpenCL does not promise it. The GPUs of NVIDIA, AMD and Intel do it, and so do CPUs, but Mesa's
+// llvmpipe ends a loop that has gone on for long.
+static bool keeps_groups_running(cl_device_id device, const hx_device_info *info)
+{
+    const uint64_t vendor = opencl_number(device, CL_DEVICE_VENDOR_ID);
+    return info->gpu ? vendor == 0x10de || vendor == 0x1002 || vendor == 0x8086
+                     : !strstr(info->name, "llvmpipe");
 }
 
 // NVIDIA's driver reports the first-level caches. The last level follows the number of units: the
@@ -71,16 +81,17 @@ static size_t nvidia_cache_bytes(const uint32_t ptx, const uint32_t units)
 
 hx_device_info opencl_describe(hx_arena *arena, cl_device_id device)
 {
-    const char *extensions = query_text(arena, device, CL_DEVICE_EXTENSIONS);
-    const uint32_t ptx = opencl_ptx_version(arena, device);
+    const char *extensions = opencl_text(arena, device, CL_DEVICE_EXTENSIONS);
+    const opencl_dialect dialect = opencl_dialect_of(arena, device);
+    const uint32_t ptx = dialect.ptx;
     hx_device_info info = {
         .backend = "opencl",
         // Oclgrind claims to be every type.
         .gpu = (opencl_number(device, CL_DEVICE_TYPE) &
                 (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU)) == CL_DEVICE_TYPE_GPU,
-        .fp64 = strstr(extensions, "cl_khr_fp64") != NULL,
-        .atomics64 = strstr(extensions, "cl_khr_int64_base_atomics") != NULL,
-        .native_subgroups = ptx != 0,
+        .fp64 = opencl_lists(extensions, "cl_khr_fp64"),
+        .atomics64 = opencl_lists(extensions, "cl_khr_int64_base_atomics"),
+        .native_subgroups = dialect.lanes == HX_SUBGROUP_SIZE,
         .compute_units = (uint32_t)opencl_number(device, CL_DEVICE_MAX_COMPUTE_UNITS),
         .max_group_size = (uint32_t)opencl_number(device, CL_DEVICE_MAX_WORK_GROUP_SIZE),
         .local_bytes = opencl_number(device, CL_DEVICE_LOCAL_MEM_SIZE),
@@ -91,15 +102,21 @@ hx_device_info opencl_describe(hx_arena *arena, cl_device_id device)
     if (ptx) {
         info.atomics64 = info.larger_arrays = true;
         info.cache_bytes = nvidia_cache_bytes(ptx, info.compute_units);
+        info.native_adds = (hx_native_adds){true, ptx >= 90, true, true};
+    } else if (info.gpu) { // a CPU's driver has a loop behind cl_ext_float_atomics
+        info.native_adds.f32 = (dialect.f32_adds & OPENCL_GLOBAL_ADD) != 0;
+        info.native_adds.f64 = (dialect.f64_adds & OPENCL_GLOBAL_ADD) != 0;
     }
     if (opencl_number(device, CL_DEVICE_IMAGE_SUPPORT)) {
         info.max_texture[0] = (uint32_t)opencl_number(device, CL_DEVICE_IMAGE2D_MAX_HEIGHT);
         info.max_texture[1] = (uint32_t)opencl_number(device, CL_DEVICE_IMAGE3D_MAX_DEPTH);
     }
-    snprintf(info.name, sizeof info.name, "%s", query_text(arena, device, CL_DEVICE_NAME));
-    snprintf(info.driver, sizeof info.driver, "%s, driver %s",
-             query_text(arena, device, CL_DEVICE_VERSION),
-             query_text(arena, device, CL_DRIVER_VERSION));
+    snprintf(info.name, sizeof info.name, "%s", opencl_text(arena, device, CL_DEVICE_NAME));
+    snprintf(info.driver, sizeof info.driver, "%s, driver %s%s",
+             opencl_text(arena, device, CL_DEVICE_VERSION),
+             opencl_text(arena, device, CL_DRIVER_VERSION),
+             opencl_dialect_summary(arena, &dialect));
+    info.groups_keep_running = keeps_groups_running(device, &info);
     return info;
 }
 

@@ -44,6 +44,16 @@ static void query_memory(cl_mem memory, const cl_mem_info name, void *value, con
     }
 }
 
+// AMD's float adds are lost, without a sign, on the way to the host's memory.
+static bool loses_adds(const backend_context *cl, cl_mem memory)
+{
+    cl_mem_flags flags = 0;
+    if (cl->dialect.amdgcn && (cl->dialect.f32_adds & OPENCL_GLOBAL_ADD)) {
+        query_memory(memory, CL_MEM_FLAGS, &flags, sizeof flags);
+    }
+    return (flags & (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR)) != 0;
+}
+
 // A sub-buffer can have no sub-buffer, so a part of one is cut from its parent.
 static void *view_adopt(backend_context *cl, void *memory, const size_t offset, const size_t bytes)
 {
@@ -56,6 +66,9 @@ static void *view_adopt(backend_context *cl, void *memory, const size_t offset, 
     }
     if (offset > size || bytes > size - offset) {
         hx_reject("needs %zu bytes from offset %zu, but its buffer has %zu", bytes, offset, size);
+    }
+    if (loses_adds(cl, memory)) {
+        return NULL;
     }
     if (offset == 0) {
         opencl_check(opencl.clRetainMemObject(memory), "clRetainMemObject");

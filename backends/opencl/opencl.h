@@ -4,13 +4,14 @@
 
 #include "api.h"
 #include "device/backend.h"
+#include "dialect.h"
 
 #define OPENCL_COMPILER_OPTIONS "-cl-std=CL1.2 -w"
 
 struct backend_context {
     hx_arena *arena;
     cl_device_id device;
-    uint32_t ptx; // opencl_ptx_version
+    opencl_dialect dialect;
     cl_context context;
     cl_command_queue queue; // a caller's, or one of the next two
     cl_command_queue plain;
@@ -36,8 +37,9 @@ cl_device_id opencl_device(size_t index);
 hx_device_info opencl_describe(hx_arena *arena, cl_device_id device);
 // Reads an integer of any width, on a little-endian host.
 uint64_t opencl_number(cl_device_id device, cl_device_info name);
-// The compute capability, such as 90, of an NVIDIA device that has the prelude's PTX; else 0.
-uint32_t opencl_ptx_version(hx_arena *arena, cl_device_id device);
+const char *opencl_text(hx_arena *arena, cl_device_id device, cl_device_info name);
+// Whether a list of words, such as a device's extensions, has this one.
+bool opencl_lists(const char *words, const char *word);
 
 backend_context *opencl_open(size_t index);
 backend_context *opencl_adopt(hx_arena *arena, void *native_context, void *queue,

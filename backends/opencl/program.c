@@ -11,12 +11,13 @@ static void release_kernel(void *kernel)
     opencl.clReleaseKernel(kernel);
 }
 
-static cl_int build(backend_context *cl, cl_program program, const bool inspected)
+static cl_int build(backend_context *cl, cl_program program, const char *source,
+                    const bool inspected)
 {
     hx_arena_defer(cl->arena, release_program, program);
-    const char *options = hx_format(
-        cl->arena, OPENCL_COMPILER_OPTIONS "%s%s", inspected ? " -cl-kernel-arg-info" : "",
-        cl->ptx ? hx_format(cl->arena, " -DHX_PTX -DHX_SM=%u", cl->ptx) : "");
+    const char *options =
+        hx_format(cl->arena, "%s%s", opencl_dialect_options(cl->arena, &cl->dialect, source),
+                  inspected ? " -cl-kernel-arg-info" : "");
     return opencl.clBuildProgram(program, 1, &cl->device, options, NULL, NULL);
 }
 
@@ -25,7 +26,7 @@ void *opencl_compile(backend_context *cl, const char *source, const char *const 
     cl_int status = CL_SUCCESS;
     cl_program program = opencl.clCreateProgramWithSource(cl->context, 1, &source, NULL, &status);
     opencl_check(status, "clCreateProgramWithSource");
-    status = build(cl, program, inspected != NULL);
+    status = build(cl, program, source, inspected != NULL);
     if (status != CL_SUCCESS) {
         size_t bytes = 0;
         opencl.clGetProgramBuildInfo(program, cl->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
@@ -63,7 +64,7 @@ void *opencl_restore(backend_context *cl, const void *binary, const size_t bytes
     const unsigned char *start = binary;
     cl_program program =
         opencl.clCreateProgramWithBinary(cl->context, 1, &cl->device, &bytes, &start, NULL, NULL);
-    return program && build(cl, program, false) == CL_SUCCESS ? program : NULL;
+    return program && build(cl, program, NULL, false) == CL_SUCCESS ? program : NULL;
 }
 
 static const char *describe_parameter(hx_arena *arena, cl_kernel kernel, const cl_uint index)

@@ -42,7 +42,7 @@ backend_context *opencl_open(const size_t index)
     cl->timed =
         opencl.clCreateCommandQueue(cl->context, cl->device, CL_QUEUE_PROFILING_ENABLE, &status);
     opencl_check(status, "clCreateCommandQueue");
-    cl->ptx = opencl_ptx_version(arena, cl->device);
+    cl->dialect = opencl_dialect_of(arena, cl->device);
     cl->nvml = find_in_nvml(cl->device);
     return cl;
 }
@@ -91,7 +91,7 @@ backend_context *opencl_adopt(hx_arena *arena, void *native_context, void *queue
     query_queue(queue, CL_QUEUE_DEVICE, &cl->device, sizeof(cl_device_id));
     hold_queue(cl, queue);
     hx_arena_defer(arena, let_go, cl);
-    cl->ptx = opencl_ptx_version(arena, cl->device);
+    cl->dialect = opencl_dialect_of(arena, cl->device);
     cl->alignment = opencl_number(cl->device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / CHAR_BIT;
     *info = opencl_describe(arena, cl->device);
     return cl;

@@ -11,7 +11,7 @@
 
 // For loops over rounds. Unrolling keeps their arrays in registers, but where barriers emulate
 // subgroups it multiplies the barriers, and with them the time to compile.
-#ifdef HX_PTX
+#ifdef HX_SUBGROUPS
 #define EACH_ROUND _Pragma("unroll")
 #else
 #define EACH_ROUND _Pragma("nounroll")
@@ -87,6 +87,19 @@ static inline uint radix_peers(const subgroup sg, const uint digit)
         const uint low = radix_vote(digit, bit);
         const uint high = radix_vote(digit, bit + 1);
         __asm__("lop3.b32 %0, %0, %1, %2, 0x80;" : "+r"(peers) : "r"(low), "r"(high)); // and of all
+    }
+    return peers;
+}
+
+#elif defined(HX_SUBGROUPS)
+
+static inline uint radix_peers(const subgroup sg, const uint digit)
+{
+    uint peers = ~0u;
+#pragma unroll
+    for (uint bit = 0; bit < RADIX_BITS; bit++) {
+        const uint set = digit >> bit & 1u;
+        peers &= subgroup_ballot(sg, set) ^ (set - 1u);
     }
     return peers;
 }

@@ -19,7 +19,10 @@ struct hx_scan {
 hx_scan *hx_scan_new(hx_arena *arena, hx_device *device)
 {
     const hx_device_info *info = hx_device_describe(device);
-    const uint32_t group_size = info->native_subgroups ? 512 : 64;
+    uint32_t group_size = info->native_subgroups ? 512 : 64;
+    while (group_size > info->max_group_size) {
+        group_size /= 2;
+    }
     hx_program *program = hx_program_load(device, "backends/primitives/scan.cl", "GROUP=%u TILE=%u",
                                           group_size, group_size * WORDS_PER_ITEM);
     hx_scan *scan = hx_alloc(arena, 1, sizeof *scan);

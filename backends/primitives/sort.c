@@ -1,6 +1,8 @@
 // The device-wide radix sort: plans the passes of sort.cl and the buffers between them.
 #include <harness/primitives.h>
 
+#include <string.h>
+
 enum {
     RADIX_BITS = 8,
     RADIX = 1 << RADIX_BITS,
@@ -34,11 +36,12 @@ typedef struct sort_plan {
     hx_buffer *progress;   // of the current pass
 } sort_plan;
 
-// The items that a work item holds. Large tiles write long runs, and these are the largest that fit
-// both the registers and the 48 KiB of local memory that NVIDIA's OpenCL offers.
+// The items that a work item holds. Large tiles write long runs, and for NVIDIA these are the
+// largest that fit both the registers and 48 KiB of local memory. An Arc has 32 registers for each
+// of 32 lanes, and a unit of AMD's would hold only one such group.
 static uint32_t rounds_for(const hx_device_info *info, size_t slot_bytes)
 {
-    if (!info->native_subgroups) {
+    if (!info->larger_arrays && strcmp(info->backend, "cuda") != 0) {
         return 8;
     }
     return slot_bytes == sizeof(uint64_t) ? 19 : 32;
@@ -72,6 +75,7 @@ hx_sort *hx_sort_new(hx_arena *arena, hx_device *device, size_t key_bytes, size_
         .key_bytes = key_bytes,
         .value_bytes = value_bytes,
         .tile_size = GROUP_SIZE * rounds,
+        .never_waits = !hx_device_describe(device)->groups_keep_running,
     };
     return sort;
 }

@@ -73,6 +73,26 @@ __kernel void subgroups(__global const uint *in, __global uint *out)
     mine[11] = total;
 }
 
+// Each subgroup loops as often as its first value says, and the second of a group leaves early.
+__kernel void diverging_subgroups(__global const uint *in, __global uint *out)
+{
+    SUBGROUP_DECLARE(sg, 2 * GROUP);
+    __local uint shared[2 * GROUP];
+    uint value = in[get_global_id(0)];
+    const uint turns = subgroup_shuffle(sg, value, 0) % 7;
+    for (uint turn = 0; turn < turns; turn++) {
+        shared[get_local_id(0)] = subgroup_scan(sg, value) + subgroup_ballot(sg, value % 2 == 1);
+        subgroup_sync(sg);
+        value = shared[get_local_id(0) ^ 31];
+        subgroup_sync(sg);
+    }
+    if (subgroup_index() == 1) {
+        out[get_global_id(0)] = value;
+        return;
+    }
+    out[get_global_id(0)] = subgroup_sum(sg, value) + subgroup_match(sg, value % 3);
+}
+
 __kernel void integer_atomics(__global uint *words, __global ulong *wide)
 {
     const uint id = get_global_id(0);
@@ -81,33 +101,35 @@ __kernel void integer_atomics(__global uint *words, __global ulong *wide)
     atomic_max(&words[2], id);
     atomic_or(&words[3], 1u << id % 8);
     atomic_add(&words[5], atomic_xchg(&words[4], id));
+#ifdef HX_ATOMICS64
     atom_add(wide, (ulong)id << 24);
+#endif
 }
 
 // Each total gets every work item's number: directly, by the loop, and through local memory.
-__kernel void float_atomics(__global float *singles, __global double *doubles)
-{
-    __local float single[1];
-    __local double twice[1];
-    if (get_local_id(0) == 0) {
-        single[0] = 0;
-        twice[0] = 0;
+#define FLOAT_ATOMICS(name, type)                                                                  \
+    __kernel void name##_atomics(__global type *totals)                                            \
+    {                                                                                              \
+        __local type in_group[1];                                                                  \
+        if (get_local_id(0) == 0) {                                                                \
+            in_group[0] = 0;                                                                       \
+        }                                                                                          \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                              \
+        const type value = (type)get_global_id(0);                                                 \
+        global_add_##name(&totals[0], value);                                                      \
+        cas_global_add_##name(&totals[1], value);                                                  \
+        local_add_##name(in_group, value);                                                         \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                              \
+        if (get_local_id(0) == 0) {                                                                \
+            device_fence();                                                                        \
+            global_add_##name(&totals[2], in_group[0]);                                            \
+        }                                                                                          \
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    const float value = (float)get_global_id(0);
-    global_add_f32(&singles[0], value);
-    cas_global_add_f32(&singles[1], value);
-    local_add_f32(single, value);
-    global_add_f64(&doubles[0], value);
-    cas_global_add_f64(&doubles[1], value);
-    local_add_f64(twice, value);
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (get_local_id(0) == 0) {
-        device_fence();
-        global_add_f32(&singles[2], single[0]);
-        global_add_f64(&doubles[2], twice[0]);
-    }
-}
+
+FLOAT_ATOMICS(f32, float)
+#if defined(HX_FP64) && defined(HX_ATOMICS64)
+FLOAT_ATOMICS(f64, double)
+#endif
 
 __kernel void sample2d(TEXTURE2D(image), const float u, const float v, __global float *out)
 {

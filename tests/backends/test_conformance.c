@@ -161,6 +161,49 @@ static void subgroup_operations_agree(void **state)
     assert_memory_equal(hx_buffer_fetch(out), expected, sizeof expected);
 }
 
+static void expect_diverged(uint32_t *lanes, const bool leaves_early)
+{
+    for (uint32_t turns = lanes[0] % 7; turns > 0; turns--) {
+        uint32_t sums[32];
+        uint32_t odd = 0;
+        for (uint32_t i = 0; i < 32; i++) {
+            sums[i] = lanes[i] + (i ? sums[i - 1] : 0);
+            odd |= (lanes[i] % 2) << i;
+        }
+        for (uint32_t i = 0; i < 32; i++) {
+            lanes[i] = sums[31 - i] + odd;
+        }
+    }
+    uint32_t sum = 0;
+    uint32_t alike[3] = {0};
+    for (uint32_t i = 0; i < 32; i++) {
+        sum += lanes[i];
+        alike[lanes[i] % 3] |= 1U << i;
+    }
+    for (uint32_t i = 0; i < 32 && !leaves_early; i++) {
+        lanes[i] = sum + alike[lanes[i] % 3];
+    }
+}
+
+// Where barriers stand in for them, such a kernel has a group for each subgroup.
+static void subgroups_may_diverge(void **state)
+{
+    (void)state;
+    const uint32_t group = hx_device_describe(test_device())->native_subgroups ? 2 * GROUP : 32;
+    uint32_t values[2 * ITEMS];
+    for (uint32_t i = 0; i < HX_COUNT(values); i++) {
+        values[i] = (uint32_t)hx_random(3, i);
+    }
+    hx_buffer *out = hx_buffer_new(test_device(), sizeof values);
+    HX_LAUNCH(kernel("diverging_subgroups"), hx_shape_cover(HX_COUNT(values), group),
+              hx_arg_buffer(hx_buffer_from(test_device(), values, sizeof values)),
+              hx_arg_buffer(out));
+    for (uint32_t first = 0; first < HX_COUNT(values); first += 32) {
+        expect_diverged(values + first, first % group == 32);
+    }
+    assert_memory_equal(hx_buffer_fetch(out), values, sizeof values);
+}
+
 static void atomics_lose_nothing(void **state)
 {
     (void)state;
@@ -172,15 +215,19 @@ static void atomics_lose_nothing(void **state)
     const uint32_t *got = hx_buffer_fetch(words);
     assert_memory_equal(got, ((uint32_t[]){sum, ITEMS, ITEMS - 1, 255}), sizeof(uint32_t[4]));
     assert_int_equal(got[4] + got[5], sum);
-    assert_int_equal(*(const uint64_t *)hx_buffer_fetch(wide), (uint64_t)sum << 24);
+    const hx_device_info *info = hx_device_describe(test_device());
+    assert_int_equal(*(const uint64_t *)hx_buffer_fetch(wide),
+                     info->atomics64 ? (uint64_t)sum << 24 : 0);
 
     hx_buffer *singles = zeroed(sizeof(float[3]));
-    hx_buffer *doubles = zeroed(sizeof(double[3]));
-    HX_LAUNCH(kernel("float_atomics"), hx_shape_cover(ITEMS, GROUP), hx_arg_buffer(singles),
-              hx_arg_buffer(doubles));
-    for (size_t i = 0; i < 3; i++) {
-        assert_true(((const float *)hx_buffer_fetch(singles))[i] == (float)sum);
-        assert_true(((const double *)hx_buffer_fetch(doubles))[i] == sum);
+    HX_LAUNCH(kernel("f32_atomics"), hx_shape_cover(ITEMS, GROUP), hx_arg_buffer(singles));
+    assert_memory_equal(hx_buffer_fetch(singles), ((float[]){(float)sum, (float)sum, (float)sum}),
+                        sizeof(float[3]));
+    if (info->fp64 && info->atomics64) {
+        hx_buffer *doubles = zeroed(sizeof(double[3]));
+        HX_LAUNCH(kernel("f64_atomics"), hx_shape_cover(ITEMS, GROUP), hx_arg_buffer(doubles));
+        assert_memory_equal(hx_buffer_fetch(doubles), ((double[]){sum, sum, sum}),
+                            sizeof(double[3]));
     }
 }
 
@@ -289,7 +336,7 @@ static void read_outside(void *unused)
 static void compile_badly(void *unused)
 {
     (void)unused;
-    hx_program_load(test_device(), "tests/backends/conformance.cl", "words=]");
+    hx_program_load(test_device(), "tests/backends/conformance.cl", "absent=]");
 }
 
 static void errors_name_their_cause(void **state)
@@ -311,6 +358,7 @@ int main(void)
         cmocka_unit_test_setup(local_memory_reaches_the_reported_limit, fresh_trial),
         cmocka_unit_test_setup(bit_functions_and_rounding_agree, fresh_trial),
         cmocka_unit_test_setup(subgroup_operations_agree, fresh_trial),
+        cmocka_unit_test_setup(subgroups_may_diverge, fresh_trial),
         cmocka_unit_test_setup(atomics_lose_nothing, fresh_trial),
         cmocka_unit_test_setup(textures_filter_and_address, fresh_trial),
         cmocka_unit_test_setup(lanes_fork_and_join_under_the_timer, fresh_trial),

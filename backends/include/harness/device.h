@@ -18,22 +18,32 @@ typedef struct hx_kernel hx_kernel;
 // Fills memory that nothing has written. It is a NaN as float and as double, and no valid index.
 #define HX_POISON 0xfff5a5a5U
 
+// The types whose global_add_ is the device's own atomic, and not a compare-and-swap loop.
+typedef struct hx_native_adds {
+    bool f16;
+    bool bf16;
+    bool f32;
+    bool f64;
+} hx_native_adds;
+
 typedef struct hx_device_info {
-    char backend[16];        // "cuda" or "opencl"
-    char name[128];          // as the driver gives it
-    char driver[192];        // platform and driver versions
-    bool gpu;                // false for a CPU device or a simulator
-    bool fp64;               // has double
-    bool atomics64;          // has 64-bit atomics
-    bool native_subgroups;   // false where barriers emulate subgroups: see kernels/subgroup.cl
-    uint32_t compute_units;  // multiprocessors or cores
-    uint32_t max_group_size; // work items; hx_kernel_max_group_size may be lower
-    uint32_t max_texture[2]; // texels along an axis in 2D and in 3D; 0 without images
-    size_t local_bytes;      // local memory for one group, at the opt-in limit
-    size_t cache_bytes;      // last-level cache; an estimate under NVIDIA's OpenCL
-    size_t memory_bytes;     // global memory
-    size_t max_buffer_bytes; // the largest single allocation
-    bool larger_arrays;      // `__local` arrays may pass local_bytes: see hx_device_compiles_local
+    char backend[16];         // "cuda" or "opencl"
+    char name[128];           // as the driver gives it
+    char driver[192];         // platform and driver versions
+    bool gpu;                 // false for a CPU device or a simulator
+    bool fp64;                // has double
+    bool atomics64;           // has 64-bit atomics
+    bool native_subgroups;    // false where barriers emulate subgroups: see kernels/subgroup.cl
+    uint32_t compute_units;   // multiprocessors or cores
+    uint32_t max_group_size;  // work items; hx_kernel_max_group_size may be lower
+    uint32_t max_texture[2];  // texels along an axis in 2D and in 3D; 0 without images
+    size_t local_bytes;       // local memory for one group, at the opt-in limit
+    size_t cache_bytes;       // last-level cache; an estimate under NVIDIA's OpenCL
+    size_t memory_bytes;      // global memory
+    size_t max_buffer_bytes;  // the largest single allocation
+    bool larger_arrays;       // `__local` arrays may pass local_bytes: see hx_device_compiles_local
+    bool groups_keep_running; // once started, so that a group may wait for an earlier one
+    hx_native_adds native_adds;
 } hx_device_info;
 
 HX_API const hx_device_info *hx_device_describe(const hx_device *device);

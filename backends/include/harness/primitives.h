@@ -38,8 +38,8 @@ typedef struct hx_sort_job {
 // Keys are unsigned, of 4 or 8 bytes. Values have 0, 4 or 8 bytes.
 HX_API hx_sort *hx_sort_new(hx_arena *arena, hx_device *device, size_t key_bytes,
                             size_t value_bytes);
-// Groups of the sort wait for others that have already started. After this call none waits, at the
-// price of one more read of the keys in each pass.
+// On a device with `groups_keep_running`, groups of the sort wait for others that have started.
+// After this call none waits, at the price of one more read of the keys in each pass.
 HX_API void hx_sort_never_wait(hx_sort *sort);
 // A stable sort into ascending order. The result is in new scratch buffers, or, without
 // `keep_input`, may be in the input's. Other scratch is back in the pool on return.
