@@ -10,6 +10,8 @@
 // and to join.
 #define COPIED_SLOTS 4096U
 #define MOST_COPIES 8U
+// Joining a copy takes as long as a work item takes for this many nodes.
+#define NODES_A_COPY 8U
 // The share of the device's cache that heads can keep while the nodes stream through it.
 #define CACHE_SHARE 0.45
 // Beyond this many, the passes cost as much as the misses that they save.
@@ -52,11 +54,9 @@ static uint32_t choose_passes(const list_job *job)
     return passes <= MAX_PASSES ? passes : 1;
 }
 
-// A slot for every list pays if it fits and a group has at least a node for each.
 bool list_table_holds_all(const list_job *job)
 {
-    return job->lists * slot_bytes(false) <= job->fit->table_bytes &&
-           job->lists <= job->nodes / choose_groups(job);
+    return job->lists * slot_bytes(false) <= job->fit->table_bytes;
 }
 
 static list_table choose_table(const list_job *job)
@@ -67,10 +67,13 @@ static list_table choose_table(const list_job *job)
         return (list_table){
             .slots = list_smaller(list_smaller(CACHE_SLOTS, useful), bytes / slot_bytes(true))};
     }
-    uint32_t copies = MOST_COPIES;
-    while (copies > 1 &&
-           job->lists * copies > list_smaller(COPIED_SLOTS, bytes / slot_bytes(false))) {
-        copies /= 2;
+    const uint32_t each = job->nodes / choose_groups(job) / job->fit->group_size;
+    const uint32_t most =
+        list_smaller(list_smaller(MOST_COPIES, each / NODES_A_COPY),
+                     list_smaller(COPIED_SLOTS, bytes / slot_bytes(false)) / job->lists);
+    uint32_t copies = 1;
+    while (2 * copies <= most) {
+        copies *= 2;
     }
     return (list_table){job->lists * copies, copies};
 }

@@ -1,5 +1,6 @@
 // hk_list_build: fits the routes to the device, and chooses among them by the sizes.
 #include "job.h"
+#include "kernels/layout.h"
 
 #define MOST_NODES (1U << 30)
 #define MOST_LISTS (1U << 28)
@@ -9,12 +10,16 @@
 #define RESERVED_LOCAL_BYTES 1024U
 // A declared table is this large in every launch, and the first-level cache has what is left.
 #define DECLARED_TABLE_BYTES ((size_t)160 << 10)
-// Nodes for each work item of the large routes, as measured on an H200. Up to the first, small.cl
-// is fastest, and up to the second unless a table holds all lists. Below the third, the partition's
-// launches cost ordered and skewed keys more than the others gain.
-#define TINY_NODES_EACH 0.5
-#define SMALL_NODES_EACH 8
+// Nodes for each work item of the large routes, as measured on an H100. Up to the first, lists that
+// seldom repeat need no joining. Up to the second, small.cl can beat a table of all lists, and up
+// to the third, a cache. Below the last, the partition's launches cost ordered and skewed keys more
+// than the others gain.
+#define TINY_NODES_EACH 0.2
+#define FEW_NODES_EACH 4
+#define SMALL_NODES_EACH 12
 #define LARGE_NODES_EACH 30
+// Exchanges on one cache line of heads take turns. This many take as long as setting up a table.
+#define MOST_EXCHANGES_A_LINE 1600
 
 typedef struct list_call {
     hk_memory keys;
@@ -47,19 +52,21 @@ const list_fit *list_fit_of(hx_device *device)
     return call_state(device, fit_device, 0);
 }
 
-static void *set_up_small(hx_arena *arena, hx_device *device, const uint64_t unused)
+static void *set_up_small(hx_arena *arena, hx_device *device, const uint64_t tiny)
 {
-    (void)arena, (void)unused;
+    (void)arena;
     return hx_program_kernel(hx_program_load(device, "library/list/kernels/small.cl", "GROUP=%u",
                                              list_fit_of(device)->group_size),
-                             "list_small");
+                             tiny ? "list_tiny" : "list_small");
 }
 
 // Large groups join more runs. With few to join, small ones spread the exchanges over the device.
-static void launch_small(const list_job *job, const bool tiny)
+static void launch_small(const list_job *job, const double each)
 {
-    hx_kernel *kernel = call_state(job->device, set_up_small, 0);
-    const uint32_t wanted = GPU_GROUP_SIZE / (job->lists <= job->nodes / 4 ? 1 : tiny ? 4 : 2);
+    const bool repeats = job->lists <= job->nodes / 8;
+    const bool tiny = !repeats && each <= TINY_NODES_EACH;
+    hx_kernel *kernel = call_state(job->device, set_up_small, tiny);
+    const uint32_t wanted = GPU_GROUP_SIZE / (repeats ? 1 : tiny ? 4 : 2);
     const uint32_t size =
         list_smaller(list_smaller(wanted, job->fit->group_size), hx_kernel_max_group_size(kernel));
     HX_LAUNCH(kernel, hx_shape_cover(job->nodes, size - size % HX_SUBGROUP_SIZE),
@@ -67,15 +74,25 @@ static void launch_small(const list_job *job, const bool tiny)
               hx_arg_u32(job->nodes));
 }
 
+// Whether small.cl would wait on the heads, if the keys are spread evenly: each of its groups makes
+// an exchange for each list that it meets.
+static bool crowds_the_heads(const list_job *job)
+{
+    const uint32_t nodes_an_exchange =
+        job->lists > job->fit->group_size ? job->lists : job->fit->group_size;
+    return (double)job->nodes * list_smaller(job->lists, LIST_LINE) / nodes_an_exchange >
+           MOST_EXCHANGES_A_LINE;
+}
+
 static void launch(const list_job *job)
 {
     const double each = (double)job->nodes / job->fit->groups / job->fit->group_size;
-    const bool tiny = each <= TINY_NODES_EACH;
     const bool many_lists = !list_table_holds_all(job);
     if (many_lists && each >= LARGE_NODES_EACH) {
         list_launch_aggregated(job, list_launch_partition(job));
-    } else if (tiny || (many_lists && (each <= SMALL_NODES_EACH || job->lists > job->nodes / 4))) {
-        launch_small(job, tiny);
+    } else if (many_lists ? each <= SMALL_NODES_EACH || job->lists > job->nodes / 16
+                          : each <= FEW_NODES_EACH && !crowds_the_heads(job)) {
+        launch_small(job, each);
     } else {
         list_launch_aggregated(job, NULL);
     }

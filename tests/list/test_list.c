@@ -84,7 +84,7 @@ static void seeded_shapes_of_the_tiled_kernels(void **state)
                    "keys=uniform,zipf,sorted --set study=build "
                    "--set n=%u --set lists=%u,%u,%u",
                    20000 + hx_random_below(5, 0, 20000), 2 + hx_random_below(5, 1, 30),
-                   200 + hx_random_below(5, 2, 3000), 30000 + hx_random_below(5, 3, 30000));
+                   200 + hx_random_below(5, 2, 3000), 70000 + hx_random_below(5, 3, 9000));
     assert_all_ok(&run, "aggregated", 9);
     assert_all_ok(&run, "direct", 9);
 }
@@ -120,14 +120,18 @@ static void no_kernel_races(void **state)
     assert_string_equal(many.err, "");
 }
 
-// Few nodes; the partition, with several tiles a group and a last one that is not full; a cache.
+// Few nodes; the partition, with several tiles a group and a last one that is not full; a cache; a
+// table of all lists, with more nodes than are held.
 static void no_route_of_aggregated_races(void **state)
 {
     (void)state;
     const test_run run = test_oclgrind(
-        "list --variant aggregated --set n=131,4203 --set lists=2503 --set keys=uniform,sorted");
-    assert_all_ok(&run, "aggregated", 4);
+        "list --variant aggregated --set n=23,131,4203 --set lists=4503 --set keys=uniform,sorted");
+    assert_all_ok(&run, "aggregated", 6);
     assert_string_equal(run.err, "");
+    const test_run table = test_oclgrind("list --variant aggregated --set n=2503 --set lists=601");
+    assert_all_ok(&table, "aggregated", 1);
+    assert_string_equal(table.err, "");
 }
 
 static void direct_does_not_race_between_tiles(void **state)
@@ -155,7 +159,8 @@ static const fault faults[] = {
      "expected a link within the list"},
     {"cas", "push.cl", "items[node] = item;", "items[node] = item == 77 ? 78 : item;",
      "item 77: expected in one node"},
-    {"aggregated", "aggregated.cl", "next[chains.back[slot]] = front;", "", "never reached"},
+    {"aggregated", "aggregated.cl", "chains.front[slot] = link;", "chains.front[slot] = END;",
+     "never reached"},
     {"pairwise", "known.cl", "if (id < nodes)", "if (id + 1 < nodes)", "never written"},
     {"direct", "layout.cl", "sums[list] = sum;\n}\n\n// The same",
      "sums[list] = sum + 1;\n}\n\n// The same", "traversal sums"},
@@ -191,7 +196,7 @@ static void only_keys_in_no_order_are_partitioned(void **state)
     const test_run run = test_mutated(
         "library/list/kernels/partition.cl", "heads[list] = fronts[slot];", "",
         "list --variant aggregated --set n=%u --set lists=%u --set keys=uniform,sorted", nodes,
-        nodes / 2 + 20000);
+        nodes / 2 + 70000);
     const hx_table *rows = rows_of(&run, "aggregated");
     assert_contains(hx_table_text(rows, 0, "detail"), "never reached");
     assert_string_equal(hx_table_text(rows, 1, "status"), "ok");

@@ -5,6 +5,9 @@
 // list to come keeps a slot, as hot lists nearly always do, and the others go straight to the
 // heads.
 //
+// A chain's back learns its link last. Most backs are among a group's first nodes, so the links of
+// those are held in registers until then, which spares a scattered write for each chain.
+//
 // Where the heads are too many for the device's cache, only those of the first `window` lists are
 // touched. The other nodes wait for list_push_waiting, which takes a window at a time.
 // Example defines: GROUP=64 DECLARED_BYTES=0
@@ -15,13 +18,19 @@
 
 // Plus the list, in place of a waiting node's link. It is above every node's index.
 #define WAITING 0x80000000u
+// Plus the slot, in place of a held back's link.
+#define BACK_OF 0xc0000000u
+#define HELD_QUADS 4u
+#define SPLICES 4u // that a work item has under way
+#define UNROLLED _Pragma("unroll")
 
 typedef struct table {
     LOCAL uint *front; // of each slot's chain, or END
-    LOCAL uint *back;
+    LOCAL uint *back;  // or END if it is held
     LOCAL uint *owner; // in a cache: the slot's list, or END
     uint slots;
     uint copies; // a power of two, or 0
+    bool held;   // the links of the nodes that are now pushed
 } table;
 
 // END if the list has no slot. A list's first node only claims the slot, so that lists seen once
@@ -53,9 +62,9 @@ static inline uint push(const table chains, __global uint *heads, const uint win
     }
     const uint link = atomic_xchg(chains.front + slot, front);
     if (link == END) {
-        chains.back[slot] = back;
+        chains.back[slot] = chains.held ? END : back;
     }
-    return link;
+    return link == END && chains.held ? BACK_OF + slot : link;
 }
 
 // Four nodes from `node` on. Neighbours in the same list are linked without an atomic.
@@ -81,21 +90,46 @@ static inline uint4 push_four(const table chains, __global uint *heads, uint win
     return links;
 }
 
-// The next keys are loaded before the present ones are used, to keep memory busy.
-static inline void push_quads(const table chains, __global const uint *restrict keys,
-                              __global uint *heads, __global uint *next, const uint count,
-                              const uint window)
+static inline uint4 load_quad(__global const uint *keys, const uint quads, const uint quad)
 {
-    __global const uint4 *key_quads = (__global const uint4 *)keys;
+    return quad < quads ? load_streaming((__global const uint4 *)keys + quad)
+                        : make_uint4(0, 0, 0, 0);
+}
+
+static inline bool is_back(const uint link)
+{
+    return link - BACK_OF < END - BACK_OF;
+}
+
+static inline bool has_back(const uint4 links)
+{
+    return is_back(links.x) || is_back(links.y) || is_back(links.z) || is_back(links.w);
+}
+
+// `held` comes with the keys of the first quads and leaves with their links; those without a back
+// are stored. The next keys are loaded before the present ones are used, to keep memory busy.
+static inline void push_quads(table chains, __global const uint *restrict keys,
+                              __global uint *heads, __global uint *next, const uint count,
+                              const uint window, uint4 held[HELD_QUADS])
+{
     const uint quads = count / 4;
     const uint stride = (uint)get_global_size(0);
     const uint id = (uint)get_global_id(0);
-    uint4 ahead = id < quads ? load_streaming(key_quads + id) : make_uint4(0, 0, 0, 0);
-    for (uint quad = id; quad < quads; quad += stride) {
-        const uint4 lists = ahead;
-        if (quad + stride < quads) {
-            ahead = load_streaming(key_quads + quad + stride);
+    uint4 ahead = load_quad(keys, quads, id + HELD_QUADS * stride);
+    chains.held = true;
+    UNROLLED
+    for (uint i = 0; i < HELD_QUADS; i++) {
+        if (id + i * stride < quads) {
+            held[i] = push_four(chains, heads, window, held[i], 4 * (id + i * stride));
+            if (!has_back(held[i])) {
+                store_streaming((__global uint4 *)next + id + i * stride, held[i]);
+            }
         }
+    }
+    chains.held = false;
+    for (uint quad = id + HELD_QUADS * stride; quad < quads; quad += stride) {
+        const uint4 lists = ahead;
+        ahead = load_quad(keys, quads, quad + stride);
         store_streaming((__global uint4 *)next + quad,
                         push_four(chains, heads, window, lists, 4 * quad));
     }
@@ -142,26 +176,87 @@ static inline void push_rows(const subgroup sg, __global const uint *restrict ke
 }
 #endif
 
-// Joins the chains of `count` slots, which hold one list, and splices them in.
-static inline void splice(const table chains, __global uint *heads, __global uint *next,
-                          const uint first_slot, const uint count)
+// Gives the back of a slot's chain its link. A held one finds it where the front was.
+static inline void close_chain(const table chains, __global uint *next, const uint slot,
+                               const uint link)
 {
-    uint front = END;
-    uint back = END;
-    for (uint slot = first_slot; slot < first_slot + count; slot++) {
-        if (chains.front[slot] == END) {
-            continue;
-        }
-        if (front == END) {
-            back = chains.back[slot];
-        } else {
-            next[chains.back[slot]] = front;
-        }
-        front = chains.front[slot];
+    const uint back = chains.back[slot];
+    chains.front[slot] = link;
+    if (back != END) {
+        next[back] = link;
     }
-    if (front != END) {
-        const uint list = chains.copies > 0 ? first_slot / count : chains.owner[first_slot];
-        next[back] = atomic_xchg(heads + list, front);
+}
+
+typedef struct joined {
+    uint front; // or END
+    uint last_slot;
+} joined;
+
+// Joins the chains of `count` slots, which hold one list.
+static inline joined join_chains(const table chains, __global uint *next, const uint first_slot,
+                                 const uint count)
+{
+    joined all = {END, first_slot};
+    for (uint slot = first_slot; slot < first_slot + count; slot++) {
+        const uint front = chains.front[slot];
+        if (front != END && all.front != END) {
+            close_chain(chains, next, slot, all.front);
+        }
+        all.last_slot = all.front == END ? slot : all.last_slot;
+        all.front = front == END ? all.front : front;
+    }
+    return all;
+}
+
+// The groups start at different lists, so that they do not queue for the same heads.
+static inline void splice(const table chains, __global uint *heads, __global uint *next)
+{
+    const uint copies = max(chains.copies, 1u);
+    const uint lists = chains.slots >> lowest_bit(copies);
+    const uint start =
+        (uint)get_group_id(0) * (lists / LIST_LINE) / (uint)get_num_groups(0) * LIST_LINE;
+    for (uint first = (uint)get_local_id(0); first < lists; first += SPLICES * GROUP) {
+        uint links[SPLICES];
+        uint slots[SPLICES];
+        UNROLLED
+        for (uint i = 0; i < SPLICES; i++) {
+            slots[i] = END;
+            if (first + i * GROUP < lists) {
+                const uint turned = start + first + i * GROUP;
+                const uint at = min(turned, turned - lists);
+                const joined all = join_chains(chains, next, at * copies, copies);
+                if (all.front != END) {
+                    slots[i] = all.last_slot;
+                    links[i] =
+                        atomic_xchg(heads + (chains.copies ? at : chains.owner[at]), all.front);
+                }
+            }
+        }
+        UNROLLED
+        for (uint i = 0; i < SPLICES; i++) {
+            if (slots[i] != END) {
+                close_chain(chains, next, slots[i], links[i]);
+            }
+        }
+    }
+}
+
+static inline uint final_link(const table chains, const uint link)
+{
+    return is_back(link) ? chains.front[link - BACK_OF] : link;
+}
+
+static inline void store_held(const table chains, __global uint *next, const uint4 held[HELD_QUADS])
+{
+    UNROLLED
+    for (uint i = 0; i < HELD_QUADS; i++) {
+        const uint quad = (uint)get_global_id(0) + i * (uint)get_global_size(0);
+        if (has_back(held[i])) {
+            store_streaming((__global uint4 *)next + quad,
+                            make_uint4(final_link(chains, held[i].x), final_link(chains, held[i].y),
+                                       final_link(chains, held[i].z),
+                                       final_link(chains, held[i].w)));
+        }
     }
 }
 
@@ -187,7 +282,12 @@ __kernel GROUP_SIZE_IS(GROUP) void list_aggregated(__global const uint *restrict
         count = 0;
         slots = 0;
     }
-    const table chains = {words, words + slots, words + slots + slots, slots, copies};
+    const table chains = {words, words + slots, words + slots + slots, slots, copies, false};
+    uint4 held[HELD_QUADS];
+    UNROLLED
+    for (uint i = 0; i < HELD_QUADS; i++) {
+        held[i] = load_quad(keys, count / 4, (uint)get_global_id(0) + i * (uint)get_global_size(0));
+    }
     const uint local_id = (uint)get_local_id(0);
     for (uint slot = local_id; slot < slots; slot += GROUP) {
         chains.front[slot] = END;
@@ -196,13 +296,11 @@ __kernel GROUP_SIZE_IS(GROUP) void list_aggregated(__global const uint *restrict
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    push_quads(chains, keys, heads, next, count, window);
+    push_quads(chains, keys, heads, next, count, window, held);
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-
-    const uint slots_a_list = max(copies, 1u);
-    for (uint slot = local_id * slots_a_list; slot < slots; slot += GROUP * slots_a_list) {
-        splice(chains, heads, next, slot, slots_a_list);
-    }
+    splice(chains, heads, next);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    store_held(chains, next, held);
 }
 
 static inline uint push_if_waiting(__global uint *heads, const uint first_list, const uint window,

@@ -53,3 +53,16 @@ __kernel void list_small(__global const uint *restrict keys, __global uint *head
         next[node] = link;
     }
 }
+
+// For so few nodes and so many lists that the barriers would cost more than they can save.
+__kernel void list_tiny(__global const uint *restrict keys, __global uint *heads,
+                        __global uint *restrict next, const uint count)
+{
+    SUBGROUP_DECLARE(sg, GROUP);
+    const uint node = (uint)get_global_id(0);
+    const uint list = node < count ? keys[node] : END;
+    const run own = run_of(sg, list, node);
+    if (node < count) {
+        next[node] = own.ends_here ? atomic_xchg(heads + list, own.front) : node + 1;
+    }
+}
