@@ -57,6 +57,7 @@ static inline uint2 load_node(__global uint2 *node, const bool changing)
     const ulong both = *(volatile __global ulong *)node;
     return make_uint2((uint)both, (uint)(both >> 32));
 #else
+    device_fence(); // pairs with the one before the swap that led here
     return make_uint2(load_link((__global uint *)node), ((__global const uint *)node)[1]);
 #endif
 }
