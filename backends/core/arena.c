@@ -118,6 +118,11 @@ static void empty(void *object)
     }
 }
 
+void arena_empty(hx_arena *arena)
+{
+    empty(arena);
+}
+
 hx_arena *hx_arena_new(hx_arena *parent)
 {
     const size_t bytes = block_bytes(1, sizeof(hx_arena));

@@ -10,5 +10,7 @@ __attribute__((format(printf, 2, 0))) char *arena_vformat(hx_arena *arena, const
                                                           va_list arguments);
 // Makes room for one more element in an array of `count`, which only this function has grown.
 void *arena_grow(hx_arena *arena, void *array, size_t count, size_t size);
+// Frees all that the arena holds, and keeps the arena.
+void arena_empty(hx_arena *arena);
 
 #endif

@@ -84,6 +84,7 @@ static hx_device_info describe(const CUdevice device)
         .fp64 = true,
         .atomics64 = true,
         .native_subgroups = true,
+        .launches_together = cuda_attribute(device, CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH),
         .groups_keep_running = true,
         .compute_units = cuda_attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
         .max_group_size = cuda_attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
@@ -203,9 +204,9 @@ static void require_own_stream(const backend_context *cu, CUstream stream)
     }
 }
 
-static void leave_context(void *unused)
+static void leave_context(void *cu)
 {
-    cuda_leave(unused);
+    cuda_leave(cu);
 }
 
 // The arena's clean-ups need the context, so the last of them to run leaves it.
@@ -222,7 +223,7 @@ backend_context *cuda_adopt(hx_arena *arena, void *native_context, void *queue,
         hx_reject("no CUDA context was given, and this thread has none: call cudaFree(0) first");
     }
     cuda_enter(cu);
-    hx_arena_defer(arena, leave_context, NULL);
+    hx_arena_defer(arena, leave_context, cu);
     require_own_stream(cu, queue);
     CALL(cuCtxGetDevice, &cu->device);
     *info = describe(cu->device);
@@ -232,13 +233,19 @@ backend_context *cuda_adopt(hx_arena *arena, void *native_context, void *queue,
 
 void cuda_enter(backend_context *cu)
 {
-    CALL(cuCtxPushCurrent, cu->context);
+    CUcontext current = NULL;
+    CALL(cuCtxGetCurrent, &current);
+    cu->pushed = current != cu->context;
+    if (cu->pushed) {
+        CALL(cuCtxPushCurrent, cu->context);
+    }
 }
 
 void cuda_leave(backend_context *cu)
 {
-    (void)cu;
-    cuda.cuCtxPopCurrent(NULL);
+    if (cu->pushed) {
+        cuda.cuCtxPopCurrent(NULL);
+    }
 }
 
 void cuda_switch_queue(backend_context *cu, void *queue)

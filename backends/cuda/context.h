@@ -34,6 +34,7 @@
     X(cuGetErrorString) \
     X(cuInit) \
     X(cuLaunchKernel) \
+    X(cuLaunchKernelEx) \
     X(cuMemAlloc) \
     X(cuMemAllocHost) \
     X(cuMemFree) \
@@ -47,6 +48,7 @@
     X(cuModuleGetFunction) \
     X(cuModuleLoadData) \
     X(cuModuleUnload) \
+    X(cuOccupancyMaxActiveBlocksPerMultiprocessor) \
     X(cuStreamCreate) \
     X(cuStreamDestroy) \
     X(cuStreamGetCtx) \
@@ -65,12 +67,14 @@ struct backend_context {
     hx_arena *arena;
     CUdevice device;
     CUcontext context;
+    bool pushed; // by cuda_enter, since the thread had another
     CUstream lanes[HX_LANES];
     uint32_t forked; // a bit for each lane above 0 that has work since the last join
     CUevent fork;    // where those lanes left lane 0
     CUevent joined;
     CUevent start;
     CUevent stop;
+    bool starts_early; // its kernels have follow_earlier()
     void *nvml;
     void *staging; // pinned host memory
 };

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define WIDEST_LOAD 16U // bytes, of any kernel
+#define FIRST_EARLY_SM 90
 
 typedef struct loaded_code {
     cuda_code code;
@@ -59,9 +60,10 @@ static void *view_create(void *memory, const size_t offset, const size_t bytes)
     return (char *)memory + offset;
 }
 
-static void *view_adopt(backend_context *cu, void *memory, const size_t offset, const size_t bytes)
+static void *view_adopt(backend_context *cu, const char *name, void *memory, const size_t offset,
+                        const size_t bytes)
 {
-    (void)cu;
+    (void)cu, (void)name;
     return address(memory, offset) % WIDEST_LOAD == 0 ? view_create(memory, offset, bytes) : NULL;
 }
 
@@ -220,8 +222,18 @@ static void *kernel_find(backend_context *cu, void *program, const char *name,
         (int)cuda_attribute(cu->device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
     CALL(cuFuncSetAttribute, function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
          limit - declared);
+    int version = 0;
+    CALL(cuFuncGetAttribute, &version, CU_FUNC_ATTRIBUTE_PTX_VERSION, function);
+    cu->starts_early = version >= FIRST_EARLY_SM;
     *max_group_size = (uint32_t)threads;
     return function;
+}
+
+static uint32_t groups_on_a_unit(void *kernel, const uint32_t group_size)
+{
+    int groups = 0;
+    CALL(cuOccupancyMaxActiveBlocksPerMultiprocessor, &groups, kernel, (int)group_size, 0);
+    return (uint32_t)groups;
 }
 
 static void launch(backend_context *cu, void *kernel, const hx_grid *grid, const hx_arg *args,
@@ -247,9 +259,26 @@ static void launch(backend_context *cu, void *kernel, const hx_grid *grid, const
             local_bytes += args[i].bytes;
         }
     }
-    CALL(cuLaunchKernel, kernel, (unsigned)groups[0], (unsigned)groups[1], (unsigned)groups[2],
-         size[0], size[1], size[2], (unsigned)local_bytes, cuda_lane_stream(cu, grid->lane),
-         pointers, NULL);
+    CUstream stream = cuda_lane_stream(cu, grid->lane);
+    if (!grid->together && !(grid->early && cu->starts_early)) {
+        CALL(cuLaunchKernel, kernel, (unsigned)groups[0], (unsigned)groups[1], (unsigned)groups[2],
+             size[0], size[1], size[2], (unsigned)local_bytes, stream, pointers, NULL);
+        return;
+    }
+    CUlaunchAttribute early = {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+                               .value.programmaticStreamSerializationAllowed = 1};
+    CUlaunchAttribute together = {.id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE, .value.cooperative = 1};
+    const CUlaunchConfig config = {(unsigned)groups[0],
+                                   (unsigned)groups[1],
+                                   (unsigned)groups[2],
+                                   size[0],
+                                   size[1],
+                                   size[2],
+                                   (unsigned)local_bytes,
+                                   stream,
+                                   grid->together ? &together : &early,
+                                   1};
+    CALL(cuLaunchKernelEx, &config, kernel, pointers, NULL);
 }
 
 // Streams need no events to be timed.
@@ -306,5 +335,6 @@ const backend_table backend_cuda = {
     .program_restore = program_restore,
     .kernel_parameters = kernel_parameters,
     .kernel_find = kernel_find,
+    .groups_on_a_unit = groups_on_a_unit,
     .launch = launch,
 };

@@ -63,9 +63,10 @@ typedef struct backend_table {
     void (*memory_destroy)(void *memory);
     // A part of `memory` that serves wherever memory does.
     void *(*view_create)(void *memory, size_t offset, size_t bytes);
-    // The same for a caller's memory, which it rejects if it is too short. NULL where kernels
-    // cannot use it in place, as at some offsets.
-    void *(*view_adopt)(backend_context *context, void *memory, size_t offset, size_t bytes);
+    // The same for a caller's memory, which it rejects by `name` if it is too short. NULL where
+    // kernels cannot use it in place, as at some offsets.
+    void *(*view_adopt)(backend_context *context, const char *name, void *memory, size_t offset,
+                        size_t bytes);
     void (*view_destroy)(void *view);
     void (*write)(backend_context *context, void *memory, size_t offset, const void *data,
                   size_t bytes);
@@ -92,6 +93,8 @@ typedef struct backend_table {
                                      const char *name);
     void *(*kernel_find)(backend_context *context, void *program, const char *name,
                          uint32_t *max_group_size);
+    // That a compute unit runs at once. It is NULL unless the devices launch together.
+    uint32_t (*groups_on_a_unit)(void *kernel, uint32_t group_size);
     // Here an argument's `object` is the backend's own view or texture.
     void (*launch)(backend_context *context, void *kernel, const hx_grid *grid, const hx_arg *args,
                    size_t count);

@@ -1,16 +1,18 @@
 // A device's scopes, and its commands that take no buffer.
+#include "core/arena.h"
 #include "front.h"
 
 void device_begin_scope(hx_device *device)
 {
-    device->scope = hx_arena_new(device->arena);
+    device->kept_scope = device->kept_scope ? device->kept_scope : hx_arena_new(device->arena);
+    device->scope = device->kept_scope;
     device->scopes++;
     device->reused_compile_seconds = 0;
 }
 
 void device_end_scope(hx_device *device)
 {
-    hx_arena_free(device->scope);
+    arena_empty(device->scope);
     device->scope = NULL;
 }
 

@@ -29,7 +29,8 @@ struct hx_device {
 
     // The present trial, or call of the library.
     hx_arena *scope;
-    uint64_t scopes; // so far
+    hx_arena *kept_scope; // the same, also while it is empty between them
+    uint64_t scopes;      // so far
     // What compiling cost, in earlier scopes, for the programs that this one reused.
     double reused_compile_seconds;
 };

@@ -136,39 +136,46 @@ hx_arg hx_arg_local(const size_t bytes)
     return (hx_arg){.kind = HX_ARG_LOCAL, .bytes = bytes ? (bytes + 15) / 16 * 16 : 16};
 }
 
+// With a constant size it builds the argument in registers.
+static inline hx_arg value_arg(const void *value, const size_t bytes)
+{
+    uint64_t words[2] = {0};
+    memcpy(words, value, bytes);
+    return (hx_arg){.kind = HX_ARG_VALUE, .bytes = bytes, .value = {words[0], words[1]}};
+}
+
 hx_arg hx_arg_value(const void *value, const size_t bytes)
 {
-    hx_arg arg = {.kind = HX_ARG_VALUE, .bytes = bytes};
-    if (bytes > sizeof arg.value) {
-        hx_fail("a kernel argument of %zu bytes is over the limit of %zu", bytes, sizeof arg.value);
+    const size_t most = sizeof((hx_arg){0}.value);
+    if (bytes > most) {
+        hx_fail("a kernel argument of %zu bytes is over the limit of %zu", bytes, most);
     }
-    memcpy(arg.value, value, bytes);
-    return arg;
+    return bytes == most ? value_arg(value, most) : value_arg(value, bytes);
 }
 
 hx_arg hx_arg_u32(const uint32_t value)
 {
-    return hx_arg_value(&value, sizeof value);
+    return value_arg(&value, sizeof value);
 }
 
 hx_arg hx_arg_i32(const int32_t value)
 {
-    return hx_arg_value(&value, sizeof value);
+    return value_arg(&value, sizeof value);
 }
 
 hx_arg hx_arg_u64(const uint64_t value)
 {
-    return hx_arg_value(&value, sizeof value);
+    return value_arg(&value, sizeof value);
 }
 
 hx_arg hx_arg_f32(const float value)
 {
-    return hx_arg_value(&value, sizeof value);
+    return value_arg(&value, sizeof value);
 }
 
 hx_arg hx_arg_f64(const double value)
 {
-    return hx_arg_value(&value, sizeof value);
+    return value_arg(&value, sizeof value);
 }
 
 hx_shape hx_shape_groups(const uint64_t groups, const uint32_t group_size)
@@ -183,7 +190,7 @@ hx_shape hx_shape_cover(const uint64_t items, const uint32_t group_size)
 
 hx_grid hx_grid_cover(const uint32_t dimensions, const uint64_t *items, const uint32_t *group_size)
 {
-    hx_grid grid = {dimensions, {1, 1, 1}, {1, 1, 1}, 0};
+    hx_grid grid = {dimensions, {1, 1, 1}, {1, 1, 1}, 0, false, false};
     for (uint32_t axis = 0; axis < dimensions && axis < HX_COUNT(grid.groups); axis++) {
         const uint32_t size = grid.group_size[axis] = group_size[axis];
         grid.groups[axis] = size ? (items[axis] + size - 1) / size : 0;
@@ -193,7 +200,7 @@ hx_grid hx_grid_cover(const uint32_t dimensions, const uint64_t *items, const ui
 
 hx_grid hx_grid_from_shape(const hx_shape shape)
 {
-    return (hx_grid){1, {shape.groups, 1, 1}, {shape.group_size, 1, 1}, shape.lane};
+    return (hx_grid){1, {shape.groups, 1, 1}, {shape.group_size, 1, 1}, shape.lane, false, false};
 }
 
 static void check_grid(const hx_kernel *kernel, const hx_grid *grid)
@@ -251,23 +258,57 @@ static void lower_arguments(const hx_kernel *kernel, const hx_arg *args, const s
     }
 }
 
+static void launch(hx_kernel *kernel, const hx_grid *grid, const hx_arg *args, const size_t count)
+{
+    hx_device *device = kernel->device;
+    hx_arg lowered[BACKEND_MAX_ARGS];
+    check_grid(kernel, grid);
+    lower_arguments(kernel, args, count, lowered);
+    if (grid->groups[0] == 0 || grid->groups[1] == 0 || grid->groups[2] == 0) {
+        return;
+    }
+    device->owner->before(device, kernel->name);
+    device->table->launch(device->context, kernel->handle, grid, lowered, count);
+    device->owner->after(device, kernel->name, NULL);
+}
+
 void hx_kernel_launch(hx_kernel *kernel, const hx_shape shape, const hx_arg *args,
                       const size_t count)
 {
-    hx_kernel_launch_grid(kernel, hx_grid_from_shape(shape), args, count);
+    const hx_grid grid = hx_grid_from_shape(shape);
+    launch(kernel, &grid, args, count);
+}
+
+void hx_kernel_launch_early(hx_kernel *kernel, const hx_shape shape, const hx_arg *args,
+                            const size_t count)
+{
+    hx_grid grid = hx_grid_from_shape(shape);
+    grid.early = true;
+    launch(kernel, &grid, args, count);
+}
+
+void hx_kernel_launch_together(hx_kernel *kernel, const hx_shape shape, const hx_arg *args,
+                               const size_t count)
+{
+    if (!kernel->device->info.launches_together) {
+        hx_skip("%s needs groups that all run at once", kernel->name);
+    }
+    hx_grid grid = hx_grid_from_shape(shape);
+    grid.together = true;
+    launch(kernel, &grid, args, count);
+}
+
+uint32_t hx_kernel_groups_together(const hx_kernel *kernel, const uint32_t group_size)
+{
+    const hx_device *device = kernel->device;
+    return device->info.launches_together
+               ? device->info.compute_units *
+                     device->table->groups_on_a_unit(kernel->handle, group_size)
+               : 0;
 }
 
 void hx_kernel_launch_grid(hx_kernel *kernel, const hx_grid grid, const hx_arg *args,
                            const size_t count)
 {
-    hx_device *device = kernel->device;
-    hx_arg lowered[BACKEND_MAX_ARGS];
-    check_grid(kernel, &grid);
-    lower_arguments(kernel, args, count, lowered);
-    if (grid.groups[0] == 0 || grid.groups[1] == 0 || grid.groups[2] == 0) {
-        return;
-    }
-    device->owner->before(device, kernel->name);
-    device->table->launch(device->context, kernel->handle, &grid, lowered, count);
-    device->owner->after(device, kernel->name, NULL);
+    launch(kernel, &grid, args, count);
 }

@@ -20,6 +20,17 @@
 #define HX_SUBGROUPS
 #endif
 
+// For hx_kernel_launch_early. follow_earlier waits for the commands before this kernel, but loads
+// through a `const restrict` pointer may be moved before it. let_next_start is a hint: the next
+// kernel may start once every group has given it.
+#if defined(HX_CUDA) && HX_SM >= 90
+#define follow_earlier() __asm__ volatile("griddepcontrol.wait;" : : : "memory")
+#define let_next_start() __asm__ volatile("griddepcontrol.launch_dependents;" : : : "memory")
+#else
+#define follow_earlier() ((void)0)
+#define let_next_start() ((void)0)
+#endif
+
 #include "atomic.cl"
 #include "subgroup.cl"
 

@@ -37,37 +37,40 @@ static void *view_create(void *memory, const size_t offset, const size_t bytes)
     return view;
 }
 
-static void query_memory(cl_mem memory, const cl_mem_info name, void *value, const size_t bytes)
+static void query_memory(const char *name, cl_mem memory, const cl_mem_info fact, void *value,
+                         const size_t bytes)
 {
-    if (opencl.clGetMemObjectInfo(memory, name, bytes, value, NULL) != CL_SUCCESS) {
-        hx_reject("is no OpenCL buffer");
+    if (opencl.clGetMemObjectInfo(memory, fact, bytes, value, NULL) != CL_SUCCESS) {
+        hx_reject("`%s` is no OpenCL buffer", name);
     }
 }
 
 // AMD's float adds are lost, without a sign, on the way to the host's memory.
-static bool loses_adds(const backend_context *cl, cl_mem memory)
+static bool loses_adds(const backend_context *cl, const char *name, cl_mem memory)
 {
     cl_mem_flags flags = 0;
     if (cl->dialect.amdgcn && (cl->dialect.f32_adds & OPENCL_GLOBAL_ADD)) {
-        query_memory(memory, CL_MEM_FLAGS, &flags, sizeof flags);
+        query_memory(name, memory, CL_MEM_FLAGS, &flags, sizeof flags);
     }
     return (flags & (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR)) != 0;
 }
 
 // A sub-buffer can have no sub-buffer, so a part of one is cut from its parent.
-static void *view_adopt(backend_context *cl, void *memory, const size_t offset, const size_t bytes)
+static void *view_adopt(backend_context *cl, const char *name, void *memory, const size_t offset,
+                        const size_t bytes)
 {
     size_t size = 0;
     cl_context context = NULL;
-    query_memory(memory, CL_MEM_SIZE, &size, sizeof size);
-    query_memory(memory, CL_MEM_CONTEXT, &context, sizeof(cl_context));
+    query_memory(name, memory, CL_MEM_SIZE, &size, sizeof size);
+    query_memory(name, memory, CL_MEM_CONTEXT, &context, sizeof(cl_context));
     if (context != cl->context) {
-        hx_reject("belongs to another context than the queue");
+        hx_reject("`%s` belongs to another context than the queue", name);
     }
     if (offset > size || bytes > size - offset) {
-        hx_reject("needs %zu bytes from offset %zu, but its buffer has %zu", bytes, offset, size);
+        hx_reject("`%s` needs %zu bytes from offset %zu, but its buffer has %zu", name, bytes,
+                  offset, size);
     }
-    if (loses_adds(cl, memory)) {
+    if (loses_adds(cl, name, memory)) {
         return NULL;
     }
     if (offset == 0) {
@@ -76,8 +79,8 @@ static void *view_adopt(backend_context *cl, void *memory, const size_t offset, 
     }
     cl_mem parent = NULL;
     size_t start = 0;
-    query_memory(memory, CL_MEM_ASSOCIATED_MEMOBJECT, &parent, sizeof(cl_mem));
-    query_memory(memory, CL_MEM_OFFSET, &start, sizeof start);
+    query_memory(name, memory, CL_MEM_ASSOCIATED_MEMOBJECT, &parent, sizeof(cl_mem));
+    query_memory(name, memory, CL_MEM_OFFSET, &start, sizeof start);
     return (start + offset) % cl->alignment == 0
                ? view_create(parent ? parent : memory, start + offset, bytes)
                : NULL;

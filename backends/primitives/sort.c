@@ -15,7 +15,6 @@ struct hx_sort {
     hx_device *device;
     hx_kernel *list_tiles;
     hx_kernel *count;
-    hx_kernel *sum_counts;
     hx_kernel *publish;
     hx_kernel *pass;
     size_t key_bytes;
@@ -31,9 +30,10 @@ typedef struct sort_plan {
     uint32_t passes;
     uint32_t width; // of a digit, in bits
     uint32_t tile_count;
-    hx_buffer *tiles;      // NULL without segments
-    hx_buffer *histograms; // for each segment and pass
-    hx_buffer *progress;   // of the current pass
+    uint32_t histograms; // one for each segment and pass
+    hx_buffer *tiles;    // NULL without segments
+    // Rows of RADIX words: the histograms, then the progress of the even passes and of the odd.
+    hx_buffer *counters;
 } sort_plan;
 
 // The items that a work item holds. Large tiles write long runs, and for NVIDIA these are the
@@ -69,7 +69,6 @@ hx_sort *hx_sort_new(hx_arena *arena, hx_device *device, size_t key_bytes, size_
         .device = device,
         .list_tiles = hx_program_kernel(program, "sort_list_tiles"),
         .count = hx_program_kernel(program, "sort_count"),
-        .sum_counts = hx_program_kernel(program, "sort_sum_counts"),
         .publish = hx_program_kernel(program, "sort_publish"),
         .pass = hx_program_kernel(program, "sort_pass"),
         .key_bytes = key_bytes,
@@ -109,9 +108,10 @@ static void validate(const hx_sort *sort, const hx_sort_job *job)
     }
 }
 
-static hx_buffer *scratch_counters(const hx_sort *sort, size_t rows)
+// The first row of a pass's progress.
+static uint32_t progress_row(const sort_plan *plan, uint32_t pass)
 {
-    return hx_buffer_scratch(sort->device, rows * RADIX * sizeof(uint32_t));
+    return plan->histograms + pass % 2 * (plan->tile_count + 1);
 }
 
 // Digits are as narrow as the number of passes allows: fewer bins give longer runs to write.
@@ -129,26 +129,23 @@ static sort_plan plan_job(const hx_sort *sort, const hx_sort_job *job)
                   hx_arg_buffer(plan.tiles), hx_arg_u32(plan.tile_count),
                   hx_arg_buffer(job->segment_starts), hx_arg_u32(job->segments));
     }
-    plan.progress = scratch_counters(sort, (size_t)plan.tile_count + 1);
+    plan.histograms = (job->segments > 0 ? job->segments : 1) * plan.passes;
+    plan.counters = hx_buffer_scratch(sort->device, (progress_row(&plan, 1) + plan.tile_count + 1) *
+                                                        sizeof(uint32_t[RADIX]));
     return plan;
 }
 
-static void count_digits(sort_plan *plan)
+static void count_digits(const sort_plan *plan)
 {
     const hx_sort *sort = plan->sort;
     const hx_sort_job *job = plan->job;
-    const size_t histograms = (size_t)(job->segments > 0 ? job->segments : 1) * plan->passes;
     const uint32_t groups = hx_device_describe(sort->device)->compute_units * COUNT_GROUPS_PER_UNIT;
     const uint32_t span = job->segments > 0 ? 1 : plan->tile_count / groups + 1;
-    plan->histograms = scratch_counters(sort, histograms);
-    hx_buffer_clear(plan->histograms);
+    hx_buffer_fill(plan->counters, 0, 0, progress_row(plan, 1) * sizeof(uint32_t[RADIX]));
     HX_LAUNCH(sort->count, hx_shape_groups((plan->tile_count + span - 1) / span, GROUP_SIZE),
-              hx_arg_buffer(plan->histograms), hx_arg_buffer(job->input.keys),
-              hx_arg_u32(job->count), hx_arg_buffer(plan->tiles), hx_arg_u32(span),
-              hx_arg_u32(job->first_bit), hx_arg_u32(job->bits), hx_arg_u32(plan->width),
-              hx_arg_u32(plan->passes));
-    HX_LAUNCH(sort->sum_counts, hx_shape_groups(histograms, RADIX),
-              hx_arg_buffer(plan->histograms));
+              hx_arg_buffer(plan->counters), hx_arg_buffer(job->input.keys), hx_arg_u32(job->count),
+              hx_arg_buffer(plan->tiles), hx_arg_u32(span), hx_arg_u32(job->first_bit),
+              hx_arg_u32(job->bits), hx_arg_u32(plan->width), hx_arg_u32(plan->passes));
 }
 
 static void run_pass(const sort_plan *plan, uint32_t pass, hx_pairs to, hx_pairs from)
@@ -159,28 +156,28 @@ static void run_pass(const sort_plan *plan, uint32_t pass, hx_pairs to, hx_pairs
     const hx_arg shift = hx_arg_u32(job->first_bit + pass * plan->width);
     const hx_arg mask = hx_arg_u32((1U << width) - 1);
     const hx_shape shape = hx_shape_groups(plan->tile_count, GROUP_SIZE);
-    hx_buffer_clear(plan->progress);
     if (plan->sort->never_waits) {
         HX_LAUNCH(plan->sort->publish, shape, hx_arg_buffer(from.keys), hx_arg_u32(job->count),
-                  hx_arg_buffer(plan->tiles), hx_arg_buffer(plan->histograms),
-                  hx_arg_buffer(plan->progress), hx_arg_u32(pass), hx_arg_u32(plan->passes), shift,
-                  mask);
+                  hx_arg_buffer(plan->tiles), hx_arg_buffer(plan->counters),
+                  hx_arg_u32(progress_row(plan, pass)), hx_arg_u32(pass), hx_arg_u32(plan->passes),
+                  shift, mask);
     }
     const hx_arg args[] = {
         hx_arg_buffer(to.keys),
         hx_arg_buffer(from.keys),
         hx_arg_u32(job->count),
         hx_arg_buffer(plan->tiles),
-        hx_arg_buffer(plan->histograms),
-        hx_arg_buffer(plan->progress),
+        hx_arg_buffer(plan->counters),
+        hx_arg_u32(progress_row(plan, pass)),
         hx_arg_u32(pass),
         hx_arg_u32(plan->passes),
         shift,
         mask,
         hx_arg_buffer(to.values),
         hx_arg_buffer(from.values),
+        hx_arg_u32(progress_row(plan, pass + 1)),
     };
-    hx_kernel_launch(plan->sort->pass, shape, args, HX_COUNT(args));
+    hx_kernel_launch_early(plan->sort->pass, shape, args, HX_COUNT(args));
 }
 
 // Gives `pairs` the buffers that it lacks.
@@ -205,14 +202,13 @@ static void release_unless(hx_buffer *buffer, const hx_buffer *kept)
 static void release_plan(const sort_plan *plan)
 {
     release_unless(plan->tiles, NULL);
-    hx_buffer_release(plan->histograms);
-    hx_buffer_release(plan->progress);
+    hx_buffer_release(plan->counters);
 }
 
 hx_pairs hx_sort_run(const hx_sort *sort, const hx_sort_job *job)
 {
     validate(sort, job);
-    sort_plan plan = plan_job(sort, job);
+    const sort_plan plan = plan_job(sort, job);
     count_digits(&plan);
 
     hx_pairs sorted = job->input;
@@ -234,7 +230,7 @@ hx_pairs hx_sort_run(const hx_sort *sort, const hx_sort_job *job)
 void hx_sort_into(const hx_sort *sort, const hx_sort_job *job, const hx_pairs output)
 {
     validate(sort, job);
-    sort_plan plan = plan_job(sort, job);
+    const sort_plan plan = plan_job(sort, job);
     count_digits(&plan);
 
     const bool in_place =

@@ -68,13 +68,17 @@ static inline uint digit_of(const KEY key, const uint shift, const uint mask)
 }
 
 // A group counts `span` tiles of one segment. Digits have `width` bits, or what is left of `bits`.
+// It adds to `histograms` how many of its keys have a lower digit, so they end as first positions.
 __kernel GROUP_SIZE_IS(GROUP) void sort_count(__global uint *restrict histograms,
                                               const __global KEY *restrict keys, const uint count,
                                               const __global uint4 *restrict tiles, const uint span,
                                               const uint first_bit, const uint bits,
                                               const uint width, const uint passes)
 {
+    SUBGROUP_DECLARE(sg, GROUP);
     __local uint histogram[MAX_PASSES * RADIX];
+    __local uint sums[MAX_PASSES][RADIX_SUBGROUPS];
+    let_next_start();
     const uint id = get_local_id(0);
     for (uint i = id; i < passes * RADIX; i += GROUP) {
         histogram[i] = 0;
@@ -102,21 +106,13 @@ __kernel GROUP_SIZE_IS(GROUP) void sort_count(__global uint *restrict histograms
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    for (uint i = id; i < passes * RADIX; i += GROUP) {
-        if (histogram[i] != 0) {
-            atomic_add(&histograms[(size_t)first.segment * passes * RADIX + i], histogram[i]);
+    for (uint pass = 0; pass < passes; pass++) {
+        uint total;
+        const uint lower = group_scan_before(sg, sums[pass], histogram[pass * RADIX + id], &total);
+        if (id < 1u << width && lower != 0) {
+            atomic_add(&histograms[((size_t)first.segment * passes + pass) * RADIX + id], lower);
         }
     }
-}
-
-// Turns each histogram into the first position of each digit within its segment.
-__kernel GROUP_SIZE_IS(RADIX) void sort_sum_counts(__global uint *histograms)
-{
-    SUBGROUP_DECLARE(sg, RADIX);
-    __local uint sums[RADIX / SUBGROUP_SIZE];
-    uint total;
-    histograms[get_global_id(0)] =
-        group_scan_before(sg, sums, histograms[get_global_id(0)], &total);
 }
 
 // A status carries all that it has to say in one word, so it needs no fence.
@@ -149,10 +145,9 @@ static inline uint lead_start(const sort_tile tile, const __global uint *histogr
 // Publishes a status for every tile ahead of sort_pass, which then never has to wait for one.
 __kernel GROUP_SIZE_IS(RADIX) void sort_publish(const __global KEY *restrict keys, const uint count,
                                                 const __global uint4 *restrict tiles,
-                                                const __global uint *restrict histograms,
-                                                __global uint *progress, const uint pass,
-                                                const uint passes, const uint shift,
-                                                const uint mask)
+                                                __global uint *histograms, const uint progress_row,
+                                                const uint pass, const uint passes,
+                                                const uint shift, const uint mask)
 {
     __local uint counts[RADIX];
     const uint id = get_local_id(0);
@@ -172,7 +167,7 @@ __kernel GROUP_SIZE_IS(RADIX) void sort_publish(const __global KEY *restrict key
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    progress[(get_group_id(0) + 1) * RADIX + id] =
+    histograms[((size_t)progress_row + get_group_id(0) + 1) * RADIX + id] =
         tile.leads ? STATUS_END | (lead_start(tile, histograms, pass, passes) + counts[id])
                    : STATUS_COUNT | counts[id];
 }
@@ -226,13 +221,15 @@ static inline void write_values(__global VALUE *values, const uint *digits,
     }
 }
 
-// `progress` is zero at first: RADIX words with the tile counter, then RADIX statuses a tile. The
+// The progress follows the histograms, and is zero at first: a row of RADIX words with the tile
+// counter, then a row of statuses for each tile. That of the next pass is cleared meanwhile. The
 // last tile of a segment is padded with the largest key, which a stable sort leaves at its end.
 __kernel GROUP_SIZE_AND_COUNT(GROUP, 2) void sort_pass(
     __global KEY *restrict keys_out, const __global KEY *restrict keys_in, const uint count,
-    const __global uint4 *restrict tiles, const __global uint *restrict histograms,
-    __global uint *progress, const uint pass, const uint passes, const uint shift, const uint mask,
-    __global VALUE *restrict values_out, const __global VALUE *restrict values_in)
+    const __global uint4 *restrict tiles, __global uint *histograms, const uint progress_row,
+    const uint pass, const uint passes, const uint shift, const uint mask,
+    __global VALUE *restrict values_out, const __global VALUE *restrict values_in,
+    const uint next_row)
 {
     SUBGROUP_DECLARE(sg, GROUP);
     __local SLOT slots[TILE];
@@ -241,6 +238,13 @@ __kernel GROUP_SIZE_AND_COUNT(GROUP, 2) void sort_pass(
     __local uint sums[RADIX_SUBGROUPS];
     __local uint ticket;
     const uint id = get_local_id(0);
+    __global uint *progress = histograms + (size_t)progress_row * RADIX;
+    follow_earlier();
+    let_next_start();
+    histograms[((size_t)next_row + get_group_id(0) + 1) * RADIX + id] = 0;
+    if (get_global_id(0) == 0) {
+        histograms[(size_t)next_row * RADIX] = 0;
+    }
     if (id == 0) {
         ticket = atomic_inc(progress);
     }

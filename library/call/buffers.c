@@ -12,41 +12,23 @@ typedef struct call_buffer {
 
 static call_buffer *new_buffer(hk_handle *handle, const size_t bytes)
 {
-    call_buffer *buffer = hx_alloc(handle->device.scope, 1, sizeof *buffer);
-    buffer->front =
-        (hx_buffer){.device = &handle->device, .bytes = bytes, .number = ++handle->buffers_made};
-    buffer->next = handle->buffers;
+    call_buffer *buffer = handle->spare_buffers;
+    buffer = buffer ? buffer : hx_alloc(handle->device.arena, 1, sizeof *buffer);
+    handle->spare_buffers = buffer->next;
+    *buffer = (call_buffer){
+        .front = {.device = &handle->device, .bytes = bytes, .number = ++handle->buffers_made},
+        .next = handle->buffers,
+    };
     handle->buffers = buffer;
     return buffer;
-}
-
-typedef struct adoption {
-    hx_buffer *buffer;
-    hk_memory memory;
-} adoption;
-
-static void adopt_view(void *argument)
-{
-    const adoption *self = argument;
-    hx_buffer *buffer = self->buffer;
-    const hx_device *device = buffer->device;
-    buffer->view = device->table->view_adopt(device->context, self->memory.base,
-                                             self->memory.offset, buffer->bytes);
-    if (buffer->view) {
-        hx_arena_defer(device->scope, device->table->view_destroy, buffer->view);
-    }
 }
 
 // Returns whether the memory can be used in place.
 static bool adopt(hx_buffer *buffer, const char *name, const hk_memory memory)
 {
-    error caught;
-    if (error_catch(adopt_view, &(adoption){buffer, memory}, &caught)) {
-        if (caught.kind == ERROR_REJECT) {
-            hx_reject("`%s` %s", name, caught.message);
-        }
-        error_raise(&caught);
-    }
+    const hx_device *device = buffer->device;
+    buffer->view =
+        device->table->view_adopt(device->context, name, memory.base, memory.offset, buffer->bytes);
     return buffer->view != NULL;
 }
 
@@ -141,11 +123,17 @@ void buffers_deliver(hk_handle *handle)
 
 void buffers_end_call(hk_handle *handle, const bool succeeded)
 {
-    for (call_buffer *each = handle->buffers; each; each = each->next) {
+    while (handle->buffers) {
+        call_buffer *each = handle->buffers;
         if (!(succeeded && each->result)) {
             buffers_release(&each->front);
         }
+        if (each->front.view) {
+            handle->device.table->view_destroy(each->front.view);
+        }
+        handle->buffers = each->next;
+        each->next = handle->spare_buffers;
+        handle->spare_buffers = each;
     }
-    handle->buffers = NULL;
     handle->buffers_made = 0;
 }

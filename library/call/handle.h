@@ -14,7 +14,8 @@ struct hk_handle {
     struct pool_block *blocks;
     size_t pool_bytes;
     struct kept_state *states;
-    hx_arena *keeping; // of the state that is being set up, or NULL
+    struct call_buffer *spare_buffers; // of earlier calls
+    hx_arena *keeping;                 // of the state that is being set up, or NULL
 
     // Of the present or latest call.
     struct call_buffer *buffers;

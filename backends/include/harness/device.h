@@ -42,6 +42,7 @@ typedef struct hx_device_info {
     size_t memory_bytes;      // global memory
     size_t max_buffer_bytes;  // the largest single allocation
     bool larger_arrays;       // `__local` arrays may pass local_bytes: see hx_device_compiles_local
+    bool launches_together;   // has hx_kernel_launch_together
     bool groups_keep_running; // once started, so that a group may wait for an earlier one
     hx_native_adds native_adds;
 } hx_device_info;
@@ -176,6 +177,19 @@ HX_API hx_shape hx_shape_groups(uint64_t groups, uint32_t group_size);
 
 HX_API void hx_kernel_launch(hx_kernel *kernel, hx_shape shape, const hx_arg *args, size_t count);
 #define HX_LAUNCH(kernel, shape, ...) hx_kernel_launch(kernel, shape, HX_LIST(hx_arg, __VA_ARGS__))
+// The same for a kernel that calls follow_earlier() before it uses what earlier commands wrote. On
+// recent GPUs CUDA then starts it while the kernel before it ends, which hides the gap between
+// them.
+HX_API void hx_kernel_launch_early(hx_kernel *kernel, hx_shape shape, const hx_arg *args,
+                                   size_t count);
+#define HX_LAUNCH_EARLY(kernel, shape, ...)                                                        \
+    hx_kernel_launch_early(kernel, shape, HX_LIST(hx_arg, __VA_ARGS__))
+
+// Where the device `launches_together`: a launch whose groups all run at once, so that each may
+// wait for all the others, and the most groups that it can have, without hx_arg_local.
+HX_API void hx_kernel_launch_together(hx_kernel *kernel, hx_shape shape, const hx_arg *args,
+                                      size_t count);
+HX_API uint32_t hx_kernel_groups_together(const hx_kernel *kernel, uint32_t group_size);
 
 // A launch in one to three dimensions, with x first. Along an axis that it lacks, both sizes are 1.
 // A grid that is too large for the device along some axis is a skip.
@@ -184,6 +198,8 @@ typedef struct hx_grid {
     uint64_t groups[3];
     uint32_t group_size[3];
     uint32_t lane;
+    bool early;    // see hx_kernel_launch_early
+    bool together; // see hx_kernel_launch_together
 } hx_grid;
 
 // Enough groups for one work item an item, along each of the first `dimensions` axes.
