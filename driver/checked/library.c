@@ -13,7 +13,8 @@ typedef struct library_use {
     hk_handle *handle;
     void *queue;
     bool observed;
-    error pending; // raised in a callback, from which it must not jump through the library
+    uint32_t commands; // of the present call, while it is observed
+    error pending;     // raised in a callback, from which it must not jump through the library
 } library_use;
 
 typedef struct callback {
@@ -79,11 +80,23 @@ static void release(void *state, const hk_memory memory)
     guarded(give_scratch, &(callback){.use = state, .memory = memory});
 }
 
+// On NVIDIA's OpenCL an event doubles what a command costs, and the timer needs only a first and a
+// last. So a call's later commands go unobserved, and a marker follows them.
+static bool ends_with_marker(const library_use *use)
+{
+    return use->commands > 1 && !checked(use->device)->trial.profile;
+}
+
 static void start_command(void *argument)
 {
     const callback *call = argument;
     profile_before(call->use->device, call->kernel);
     follow_queue(call->use);
+    call->use->commands++;
+    if (ends_with_marker(call->use)) {
+        require(hk_observe(call->use->handle, NULL));
+        call->use->observed = false;
+    }
 }
 
 static void before(void *state, const char *kernel)
@@ -125,6 +138,7 @@ hk_handle *hx_library_begin(hx_device *device)
     own->library = own->library ? own->library : start_using(device);
     library_use *use = own->library;
     use->pending.kind = ERROR_NONE;
+    use->commands = 0;
     follow_queue(use);
     // Observing costs time, and only OpenCL's timer needs it.
     const bool observed =
@@ -143,6 +157,9 @@ void hx_library_end(hx_device *device, const hk_status status)
         error_raise(&own->library->pending);
     }
     require(status);
+    if (ends_with_marker(own->library)) {
+        device->table->foreign_end(device->context);
+    }
     own->trial.library_setup_seconds =
         fmax(own->trial.library_setup_seconds, hk_usage_of(own->library->handle).setup_seconds);
 }

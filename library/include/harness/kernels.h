@@ -110,7 +110,7 @@ typedef struct hk_usage {
 HK_API hk_usage hk_usage_of(const hk_handle *handle);
 
 // For profilers. `kernel` is a kernel's name, or NULL for a fill or a transfer. They may call
-// hk_set_queue, and nothing else of the handle.
+// hk_set_queue and hk_observe, and nothing else of the handle.
 typedef struct hk_observer {
     void *state;
     void (*before)(void *state, const char *kernel);
