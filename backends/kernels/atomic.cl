@@ -93,19 +93,22 @@ static inline void local_add_f64(LOCAL double *address, const double value)
 // The host defines HX_GLOBAL_ADD_F32 and its kin for the adds that the device has.
 #ifdef __AMDGCN__
 
+// The casts are needed: given an array, clang 15 takes its contents for the address.
 #if defined(HX_GLOBAL_ADD_F32) && __has_builtin(__builtin_amdgcn_global_atomic_fadd_f32)
 #define global_add_f32(address, value)                                                             \
-    ((void)__builtin_amdgcn_global_atomic_fadd_f32(address, value))
+    ((void)__builtin_amdgcn_global_atomic_fadd_f32((__global float *)(address), (float)(value)))
 #endif
 #if defined(HX_GLOBAL_ADD_F64) && __has_builtin(__builtin_amdgcn_global_atomic_fadd_f64)
 #define global_add_f64(address, value)                                                             \
-    ((void)__builtin_amdgcn_global_atomic_fadd_f64(address, value))
+    ((void)__builtin_amdgcn_global_atomic_fadd_f64((__global double *)(address), (double)(value)))
 #endif
 #if defined(HX_LOCAL_ADD_F32) && __has_builtin(__builtin_amdgcn_ds_faddf)
-#define local_add_f32(address, value) ((void)__builtin_amdgcn_ds_faddf(address, value, 0, 0, false))
+#define local_add_f32(address, value)                                                              \
+    ((void)__builtin_amdgcn_ds_faddf((__local float *)(address), (float)(value), 0, 0, false))
 #endif
 #if defined(HX_LOCAL_ADD_F64) && __has_builtin(__builtin_amdgcn_ds_atomic_fadd_f64)
-#define local_add_f64(address, value) ((void)__builtin_amdgcn_ds_atomic_fadd_f64(address, value))
+#define local_add_f64(address, value)                                                              \
+    ((void)__builtin_amdgcn_ds_atomic_fadd_f64((__local double *)(address), (double)(value)))
 #endif
 
 #else
@@ -156,6 +159,8 @@ static inline void local_add_f64(LOCAL double *address, const double value)
 #define device_fence() __threadfence()
 #elif defined(HX_PTX) || defined(__NV_CL_C_VERSION)
 #define device_fence() __asm__ volatile("membar.gl;" : : : "memory")
+#elif defined(HX_LLVMPIPE) // which takes a fence for a barrier, and whose atomics order everything
+#define device_fence() ((void)0)
 #elif defined(__AMDGCN__)
 #define device_fence() __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent")
 #elif __OPENCL_C_VERSION__ == 200 ||                                                               \

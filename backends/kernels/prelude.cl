@@ -1,4 +1,5 @@
-// What every kernel is compiled after. Kernels are OpenCL C 1.2, kept to what NVRTC accepts too:
+// What every kernel is compiled after. Kernels are OpenCL C 1.2, kept to what NVRTC and the later
+// versions accept too:
 //
 // - Write __kernel, __global, __constant and __local with their underscores, and helper functions
 //   as `static inline`.

@@ -5,14 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Queries from after OpenCL 1.2.
-enum {
-    MAX_NUM_SUB_GROUPS = 0x105c,
-    SUB_GROUP_SIZES_INTEL = 0x4108,
-    SINGLE_FP_ATOMIC_CAPABILITIES = 0x4231,
-    DOUBLE_FP_ATOMIC_CAPABILITIES = 0x4232
-};
-
 #define WIDEST 128U // lanes in a ballot
 
 // 0 where the driver does not know the query.
@@ -35,7 +27,7 @@ static uint32_t wanted_width(void)
 static uint32_t choose_width(cl_device_id device)
 {
     size_t widths[16] = {0};
-    opencl.clGetDeviceInfo(device, SUB_GROUP_SIZES_INTEL, sizeof widths, widths, NULL);
+    opencl.clGetDeviceInfo(device, OPENCL_SUB_GROUP_SIZES, sizeof widths, widths, NULL);
     size_t best = 0;
     for (size_t i = 0; i < HX_COUNT(widths); i++) {
         if (widths[i] == wanted_width()) {
@@ -52,7 +44,7 @@ static uint32_t choose_width(cl_device_id device)
 // Where the compiler chooses, the narrowest subgroups are those that a full group has the most of.
 static uint64_t narrowest_width(cl_device_id device)
 {
-    const uint64_t most = optional_number(device, MAX_NUM_SUB_GROUPS);
+    const uint64_t most = optional_number(device, OPENCL_MAX_NUM_SUB_GROUPS);
     return most ? opencl_number(device, CL_DEVICE_MAX_WORK_GROUP_SIZE) / most : 0;
 }
 
@@ -88,10 +80,10 @@ static void find_standard_adds(opencl_dialect *dialect, cl_device_id device, con
     if (dialect->standard < 2 || !opencl_lists(extensions, "cl_ext_float_atomics")) {
         return;
     }
-    dialect->f32_adds = optional_number(device, SINGLE_FP_ATOMIC_CAPABILITIES);
+    dialect->f32_adds = optional_number(device, OPENCL_SINGLE_FP_ATOMICS);
     if (opencl_lists(extensions, "cl_khr_fp64") &&
         opencl_lists(extensions, "cl_khr_int64_extended_atomics")) {
-        dialect->f64_adds = optional_number(device, DOUBLE_FP_ATOMIC_CAPABILITIES);
+        dialect->f64_adds = optional_number(device, OPENCL_DOUBLE_FP_ATOMICS);
     }
 }
 
@@ -111,7 +103,12 @@ opencl_dialect opencl_dialect_of(hx_arena *arena, cl_device_id device)
         dialect.amdgcn = true;
         dialect.lanes = wanted_width() > 1 ? HX_SUBGROUP_SIZE : 1;
         find_amd_adds(&dialect, opencl_text(arena, device, CL_DEVICE_NAME));
-    } else if (!strcasestr(version, "PoCL")) { // whose subgroups are barriers of the whole group
+    } else if (strcasestr(version, "PoCL")) {
+        // Its subgroups are barriers of the whole group, and so no better than ours.
+        dialect.hides_images =
+            fnmatch("[7-9].*", opencl_text(arena, device, CL_DRIVER_VERSION), 0) == 0 &&
+            opencl_number(device, CL_DEVICE_IMAGE_SUPPORT);
+    } else {
         dialect.standard = fnmatch("OpenCL [3-9].*", version, 0) == 0 ? 3
                            : fnmatch("OpenCL 2.*", version, 0) == 0   ? 2
                                                                       : 1;
@@ -119,6 +116,7 @@ opencl_dialect opencl_dialect_of(hx_arena *arena, cl_device_id device)
             find_subgroups(&dialect, device, extensions);
         }
         find_standard_adds(&dialect, device, extensions);
+        dialect.llvmpipe = strstr(opencl_text(arena, device, CL_DEVICE_NAME), "llvmpipe") != NULL;
     }
     return dialect;
 }
@@ -139,6 +137,12 @@ const char *opencl_dialect_options(hx_arena *arena, const opencl_dialect *dialec
         dialect->standard < 2
             ? OPENCL_COMPILER_OPTIONS
             : hx_format(arena, "-cl-std=CL%u.0 -cl-uniform-work-group-size -w", dialect->standard);
+    if (dialect->hides_images) {
+        options = hx_format(arena, "%s -D__opencl_c_images=1", options);
+    }
+    if (dialect->llvmpipe) {
+        options = hx_format(arena, "%s -DHX_LLVMPIPE", options);
+    }
     if (dialect->lanes > 1) {
         options = hx_format(arena, "%s -DHX_NATIVE_LANES=%u%s%s", options, dialect->lanes,
                             dialect->khr_shuffle ? " -DHX_KHR_SHUFFLE" : "",

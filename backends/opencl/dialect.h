@@ -6,6 +6,14 @@
 
 #include <harness/core.h>
 
+// Queries that the headers of OpenCL 1.2 lack.
+enum {
+    OPENCL_MAX_NUM_SUB_GROUPS = 0x105c,
+    OPENCL_SUB_GROUP_SIZES = 0x4108, // Intel's
+    OPENCL_SINGLE_FP_ATOMICS = 0x4231,
+    OPENCL_DOUBLE_FP_ATOMICS = 0x4232
+};
+
 // The bits of cl_ext_float_atomics.
 enum {
     OPENCL_GLOBAL_ADD = 1 << 1,
@@ -20,6 +28,8 @@ typedef struct opencl_dialect {
     uint32_t required_width; // of the subgroups that kernels ask for; 0 if they cannot
     bool khr_shuffle;        // else it is Intel's or AMD's
     bool khr_ballot;
+    bool hides_images; // PoCL 7 declares read_imagef only under a macro of OpenCL C 3.0
+    bool llvmpipe;     // Mesa's CPU device
     uint64_t f32_adds; // the bits above
     uint64_t f64_adds;
 } opencl_dialect;

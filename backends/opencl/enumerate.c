@@ -63,13 +63,18 @@ bool opencl_lists(const char *words, const char *word)
     return false;
 }
 
+// As with the rusticl of Mesa 22, whose events all last a nanosecond.
+bool opencl_lacks_timer(cl_device_id device)
+{
+    return opencl_number(device, CL_DEVICE_PROFILING_TIMER_RESOLUTION) == 0;
+}
+
 // OpenCL does not promise it. The GPUs of NVIDIA, AMD and Intel do it, and so do CPUs, but Mesa's
 // llvmpipe ends a loop that has gone on for long.
-static bool keeps_groups_running(cl_device_id device, const hx_device_info *info)
+static bool keeps_groups_running(cl_device_id device, const bool gpu, const opencl_dialect *dialect)
 {
     const uint64_t vendor = opencl_number(device, CL_DEVICE_VENDOR_ID);
-    return info->gpu ? vendor == 0x10de || vendor == 0x1002 || vendor == 0x8086
-                     : !strstr(info->name, "llvmpipe");
+    return gpu ? vendor == 0x10de || vendor == 0x1002 || vendor == 0x8086 : !dialect->llvmpipe;
 }
 
 // NVIDIA's driver reports the first-level caches. The last level follows the number of units: the
@@ -112,11 +117,11 @@ hx_device_info opencl_describe(hx_arena *arena, cl_device_id device)
         info.max_texture[1] = (uint32_t)opencl_number(device, CL_DEVICE_IMAGE3D_MAX_DEPTH);
     }
     snprintf(info.name, sizeof info.name, "%s", opencl_text(arena, device, CL_DEVICE_NAME));
-    snprintf(info.driver, sizeof info.driver, "%s, driver %s%s",
+    snprintf(info.driver, sizeof info.driver, "%s, driver %s%s%s",
              opencl_text(arena, device, CL_DEVICE_VERSION),
-             opencl_text(arena, device, CL_DRIVER_VERSION),
-             opencl_dialect_summary(arena, &dialect));
-    info.groups_keep_running = keeps_groups_running(device, &info);
+             opencl_text(arena, device, CL_DRIVER_VERSION), opencl_dialect_summary(arena, &dialect),
+             opencl_lacks_timer(device) ? ", timed by the host" : "");
+    info.groups_keep_running = keeps_groups_running(device, info.gpu, &dialect);
     return info;
 }
 

@@ -21,6 +21,8 @@ struct backend_context {
     void *nvml;
     cl_mem pinned;
     void *staging; // its host memory
+    bool timed_by_host;
+    double started; // on its clock
     bool keeps_events;
     cl_event first; // the first timed command
     cl_event last;  // the latest after it, or the latest kept one
@@ -37,6 +39,7 @@ cl_device_id opencl_device(size_t index);
 hx_device_info opencl_describe(hx_arena *arena, cl_device_id device);
 // Reads an integer of any width, on a little-endian host.
 uint64_t opencl_number(cl_device_id device, cl_device_info name);
+bool opencl_lacks_timer(cl_device_id device);
 const char *opencl_text(hx_arena *arena, cl_device_id device, cl_device_info name);
 // Whether a list of words, such as a device's extensions, has this one.
 bool opencl_lists(const char *words, const char *word);

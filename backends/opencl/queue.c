@@ -1,4 +1,5 @@
 // Contexts and queues, our own or a caller's, and the timer. One queue is in use at a time.
+#include "core/clock.h"
 #include "nvml.h"
 #include "opencl.h"
 
@@ -43,6 +44,7 @@ backend_context *opencl_open(const size_t index)
         opencl.clCreateCommandQueue(cl->context, cl->device, CL_QUEUE_PROFILING_ENABLE, &status);
     opencl_check(status, "clCreateCommandQueue");
     cl->dialect = opencl_dialect_of(arena, cl->device);
+    cl->timed_by_host = opencl_lacks_timer(cl->device);
     cl->nvml = find_in_nvml(cl->device);
     return cl;
 }
@@ -188,6 +190,7 @@ void opencl_timer_start(backend_context *cl)
 {
     opencl_finish(cl);
     cl->queue = cl->timed;
+    cl->started = host_seconds();
 }
 
 void opencl_timer_include(backend_context *cl, void *event)
@@ -222,7 +225,9 @@ double opencl_timer_stop(backend_context *cl)
 {
     opencl_finish(cl);
     double seconds = 0;
-    if (cl->first) {
+    if (cl->first && cl->timed_by_host) {
+        seconds = host_seconds() - cl->started;
+    } else if (cl->first) {
         const cl_ulong start = event_nanoseconds(cl->first, CL_PROFILING_COMMAND_START);
         const cl_ulong end =
             event_nanoseconds(cl->last ? cl->last : cl->first, CL_PROFILING_COMMAND_END);

@@ -107,6 +107,7 @@ __kernel void integer_atomics(__global uint *words, __global ulong *wide)
 }
 
 // Each total gets every work item's number: directly, by the loop, and through local memory.
+// NOLINTBEGIN(bugprone-macro-parentheses): a type takes none
 #define FLOAT_ATOMICS(name, type)                                                                  \
     __kernel void name##_atomics(__global type *totals)                                            \
     {                                                                                              \
@@ -125,6 +126,7 @@ __kernel void integer_atomics(__global uint *words, __global ulong *wide)
             global_add_##name(&totals[2], in_group[0]);                                            \
         }                                                                                          \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 
 FLOAT_ATOMICS(f32, float)
 #if defined(HX_FP64) && defined(HX_ATOMICS64)

@@ -1,4 +1,5 @@
 tests += [{'name': 'conformance', 'sources': files('test_conformance.c')},
+          {'name': 'dialect', 'sources': files('test_dialect.c')},
           {'name': 'toolkits', 'sources': files('test_toolkits.c')}]
 modules += [{'name': 'mock-opencl', 'sources': files('mock_opencl.c')}]
 if cuda_found

@@ -1,5 +1,6 @@
-// Preloaded, it changes a CPU device. MOCK_GPU=gfx90a, gfx1030 or arc gives it that GPU's limits,
-// so that the host takes that GPU's routes, and MOCK_OPTIONS are added to its compiler's.
+// Preloaded, it changes a CPU device. MOCK_GPU=amd or arc gives it that GPU's limits, so that the
+// host takes that GPU's routes. With MOCK_UNOPTIMISED, programs that require a subgroup width are
+// not optimised.
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
@@ -10,18 +11,18 @@
 
 #define EXPORTED __attribute__((visibility("default")))
 
+#define LOCAL_BYTES (64U << 10)
+
 typedef struct gpu {
     const char *name;
     uint64_t group_size;
     const char *lacks[4];
 } gpu;
 
-// Without the first two, an Arc stands for Intel's older drivers too, which have only Intel's
-// shuffle.
+// An Arc has Khronos's shuffle and ballot, but without them it also tests Intel's own shuffle.
 static const gpu gpus[] = {
-    {"gfx90a", 256, {NULL}},
-    {"gfx1030", 256, {"cl_ext_float_atomics", "cl_intel_subgroups"}},
-    {"arc", 1024, {"cl_khr_subgroup_shuffle", "cl_khr_subgroup_ballot", "cl_khr_fp64"}},
+    {"amd", 256, {NULL}},
+    {"arc", 1024, {"cl_khr_fp64", "cl_khr_subgroup_shuffle", "cl_khr_subgroup_ballot"}},
 };
 
 static const gpu *chosen(void)
@@ -41,16 +42,22 @@ static void find_real(const char *name, void *function)
     memcpy(function, &address, sizeof address);
 }
 
-// 0 for the device's own.
-static uint64_t limit(const cl_device_info name)
+// 0 for the device's own. The cores are fixed so that every machine takes the same routes.
+static uint64_t limit(const gpu *model, const cl_device_info name)
 {
     switch (name) {
     case CL_DEVICE_TYPE:
         return CL_DEVICE_TYPE_GPU;
+    case CL_DEVICE_MAX_COMPUTE_UNITS:
+        return 2;
     case CL_DEVICE_MAX_WORK_GROUP_SIZE:
-        return chosen()->group_size;
+        return model->group_size;
     case CL_DEVICE_LOCAL_MEM_SIZE:
-        return 64 << 10;
+        return LOCAL_BYTES;
+    case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE:
+        return 512 << 10;
+    case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
+        return 256 << 20;
     default:
         return 0;
     }
@@ -60,20 +67,21 @@ EXPORTED cl_int clGetDeviceInfo(cl_device_id device, const cl_device_info param_
                                 const size_t param_value_size, void *param_value,
                                 size_t *param_value_size_ret)
 {
-    cl_int (*real)(cl_device_id, cl_device_info, size_t, void *, size_t *) = NULL;
+    __typeof__(&clGetDeviceInfo) real = NULL;
     find_real("clGetDeviceInfo", &real);
     const cl_int status =
         real(device, param_name, param_value_size, param_value, param_value_size_ret);
-    if (status != CL_SUCCESS || !param_value || !chosen()) {
+    const gpu *model = chosen();
+    if (status != CL_SUCCESS || !param_value || !model) {
         return status;
     }
-    const uint64_t value = limit(param_name);
+    const uint64_t value = limit(model, param_name);
     if (value) {
-        memcpy(param_value, &value, sizeof value);
+        memcpy(param_value, &value,
+               param_value_size < sizeof value ? param_value_size : sizeof value);
     }
-    for (const char *const *lack = chosen()->lacks; param_name == CL_DEVICE_EXTENSIONS && *lack;
-         lack++) {
-        for (char *at; (at = strstr(param_value, *lack));) {
+    for (size_t i = 0; param_name == CL_DEVICE_EXTENSIONS && model->lacks[i]; i++) {
+        for (char *at; (at = strstr(param_value, model->lacks[i]));) {
             *at = '-';
         }
     }
@@ -86,11 +94,34 @@ EXPORTED cl_int clBuildProgram(cl_program program, const cl_uint num_devices,
                                const cl_device_id *device_list, const char *options,
                                notice *pfn_notify, void *user_data)
 {
-    cl_int (*real)(cl_program, cl_uint, const cl_device_id *, const char *, notice *, void *) =
-        NULL;
+    __typeof__(&clBuildProgram) real = NULL;
     find_real("clBuildProgram", &real);
-    const char *more = getenv("MOCK_OPTIONS");
-    char all[1024];
-    snprintf(all, sizeof all, "%s %s", options ? options : "", more ? more : "");
-    return real(program, num_devices, device_list, all, pfn_notify, user_data);
+    char changed[1024];
+    if (options && getenv("MOCK_UNOPTIMISED") && strstr(options, "HX_REQUIRED_WIDTH")) {
+        snprintf(changed, sizeof changed, "%s -cl-opt-disable", options);
+        options = changed;
+    }
+    return real(program, num_devices, device_list, options, pfn_notify, user_data);
+}
+
+// Counts a kernel's own arrays and its arguments together, as a GPU does.
+EXPORTED cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel,
+                                       const cl_uint work_dim, const size_t *global_work_offset,
+                                       const size_t *global_work_size,
+                                       const size_t *local_work_size,
+                                       const cl_uint num_events_in_wait_list,
+                                       const cl_event *event_wait_list, cl_event *event)
+{
+    __typeof__(&clGetKernelWorkGroupInfo) query = NULL;
+    __typeof__(&clEnqueueNDRangeKernel) real = NULL;
+    find_real("clGetKernelWorkGroupInfo", &query);
+    find_real("clEnqueueNDRangeKernel", &real);
+    cl_ulong bytes = 0;
+    query(kernel, NULL, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes, &bytes, NULL);
+    if (chosen() && bytes > LOCAL_BYTES) {
+        fprintf(stderr, "a launch needs %llu bytes of local memory\n", (unsigned long long)bytes);
+        return CL_INVALID_KERNEL_ARGS;
+    }
+    return real(command_queue, kernel, work_dim, global_work_offset, global_work_size,
+                local_work_size, num_events_in_wait_list, event_wait_list, event);
 }

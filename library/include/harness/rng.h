@@ -195,13 +195,15 @@ HK_RNG_FUNCTION unsigned int hk_range_pair_value(const hk_range range, const uns
 
 // Layer 0 is the block itself. The others lie in the half of the counter that no offset reaches,
 // each under a key of its own.
-HK_RNG_FUNCTION void hk_philox_layer(hk_philox at, const unsigned int layer, unsigned int *words)
+HK_RNG_FUNCTION void hk_philox_layer(const hk_philox at, const unsigned int layer,
+                                     unsigned int *words)
 {
+    hk_philox own = {at.seed, at.block, at.subsequence}; // Mesa 22 would change the caller's `at`
     if (layer > 0) {
-        at.seed += (layer - 1U) * (hk_u64)0xd1342543de82ef95UL;
-        at.block |= (hk_u64)1 << 63;
+        own.seed += (layer - 1U) * (hk_u64)0xd1342543de82ef95UL;
+        own.block |= (hk_u64)1 << 63;
     }
-    hk_philox_next4(&at, words);
+    hk_philox_next4(&own, words);
 }
 
 // Attempt a takes its words from layer a, or its pairs from layers 2a and 2a + 1. Returns a bit for
