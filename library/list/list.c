@@ -11,13 +11,11 @@
 // A declared table is this large in every launch, and the first-level cache has what is left.
 #define DECLARED_TABLE_BYTES ((size_t)160 << 10)
 // Nodes for each work item of the large routes, as measured on an H100. Up to the first, lists that
-// seldom repeat need no joining. Up to the second, small.cl can beat a table of all lists, and up
-// to the third, a cache. Below the last, the partition's launches cost ordered and skewed keys more
-// than the others gain.
+// seldom repeat need no joining. Up to the second, small.cl can beat a table of all lists. Below
+// the third, the partition's launches cost ordered and skewed keys more than the others gain.
 #define TINY_NODES_EACH 0.2
 #define FEW_NODES_EACH 4
-#define SMALL_NODES_EACH 12
-#define LARGE_NODES_EACH 30
+#define LARGE_NODES_EACH 24
 // Exchanges on one cache line of heads take turns. This many take as long as setting up a table.
 #define MOST_EXCHANGES_A_LINE 1600
 
@@ -66,7 +64,7 @@ static void launch_small(const list_job *job, const double each)
     const bool repeats = job->lists <= job->nodes / 8;
     const bool tiny = !repeats && each <= TINY_NODES_EACH;
     hx_kernel *kernel = call_state(job->device, set_up_small, tiny);
-    const uint32_t wanted = GPU_GROUP_SIZE / (repeats ? 1 : tiny ? 4 : 2);
+    const uint32_t wanted = GPU_GROUP_SIZE / (repeats || each >= 1 ? 1 : tiny ? 4 : 2);
     const uint32_t size =
         list_smaller(list_smaller(wanted, job->fit->group_size), hx_kernel_max_group_size(kernel));
     HX_LAUNCH(kernel, hx_shape_cover(job->nodes, size - size % HX_SUBGROUP_SIZE),
@@ -90,8 +88,7 @@ static void launch(const list_job *job)
     const bool many_lists = !list_table_holds_all(job);
     if (many_lists && each >= LARGE_NODES_EACH) {
         list_launch_aggregated(job, list_launch_partition(job));
-    } else if (many_lists ? each <= SMALL_NODES_EACH || job->lists > job->nodes / 16
-                          : each <= FEW_NODES_EACH && !crowds_the_heads(job)) {
+    } else if (many_lists || (each <= FEW_NODES_EACH && !crowds_the_heads(job))) {
         launch_small(job, each);
     } else {
         list_launch_aggregated(job, NULL);
