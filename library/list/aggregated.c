@@ -84,14 +84,17 @@ void list_launch_aggregated(const list_job *job, const hx_buffer *verdict)
     const list_table table = choose_table(job);
     const uint32_t passes = choose_passes(job);
     const uint32_t window = list_divide_up(job->lists, passes);
-    HX_LAUNCH(hx_program_kernel(program, "list_aggregated"),
-              hx_shape_groups(choose_groups(job), job->fit->group_size), hx_arg_buffer(job->keys),
-              hx_arg_buffer(job->heads), hx_arg_buffer(job->next), hx_arg_u32(job->nodes),
-              hx_arg_u32(table.slots), hx_arg_u32(table.copies), hx_arg_u32(window),
-              hx_arg_u32(verdict != NULL), hx_arg_buffer(verdict),
-              list_words_arg(job->fit, table.slots * slot_bytes(table.copies == 0)));
+    // Without the partition before it, the kernel must not read the keys before they are written.
+    (verdict ? hx_kernel_launch_early : hx_kernel_launch)(
+        hx_program_kernel(program, "list_aggregated"),
+        hx_shape_groups(choose_groups(job), job->fit->group_size),
+        HX_LIST(hx_arg, hx_arg_buffer(job->keys), hx_arg_buffer(job->heads),
+                hx_arg_buffer(job->next), hx_arg_u32(job->nodes), hx_arg_u32(table.slots),
+                hx_arg_u32(table.copies), hx_arg_u32(window), hx_arg_u32(verdict != NULL),
+                hx_arg_buffer(verdict),
+                list_words_arg(job->fit, table.slots * slot_bytes(table.copies == 0))));
     for (uint32_t pass = 1; pass < passes; pass++) {
-        HX_LAUNCH(
+        HX_LAUNCH_EARLY(
             hx_program_kernel(program, "list_push_waiting"),
             hx_shape_groups((uint64_t)job->fit->groups * WAITING_GROUPS_EACH, WAITING_GROUP_SIZE),
             hx_arg_buffer(job->heads), hx_arg_buffer(job->next), hx_arg_u32(job->nodes / 4),

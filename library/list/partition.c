@@ -72,15 +72,15 @@ const hx_buffer *list_launch_partition(const list_job *job)
     HX_LAUNCH(hx_program_kernel(program, "list_split"), shape, hx_arg_buffer(job->keys),
               hx_arg_value(&layout, sizeof layout), hx_arg_buffer(verdict), hx_arg_buffer(entries),
               hx_arg_buffer(places), hx_arg_buffer(stretches), list_words_arg(fit, tile_bytes));
-    HX_LAUNCH(hx_program_kernel(program, "list_chain"),
-              hx_shape_groups(layout.buckets, fit->group_size), hx_arg_buffer(job->heads),
-              hx_arg_u32(job->lists), hx_arg_value(&layout, sizeof layout), hx_arg_buffer(verdict),
-              hx_arg_buffer(entries), hx_arg_buffer(stretches), hx_arg_u32(slots),
-              hx_arg_u32(choose_team(fit, &layout)), list_words_arg(fit, slots * sizeof(uint32_t)));
-    HX_LAUNCH(hx_program_kernel(program, "list_unsplit"),
-              hx_shape_groups((uint64_t)UNSPLIT_GROUPS_EACH * fit->groups, fit->group_size),
-              hx_arg_buffer(job->next), hx_arg_value(&layout, sizeof layout),
-              hx_arg_buffer(verdict), hx_arg_buffer(entries), hx_arg_buffer(places),
-              hx_arg_buffer(stretches), list_words_arg(fit, tile_bytes));
+    HX_LAUNCH_EARLY(
+        hx_program_kernel(program, "list_chain"), hx_shape_groups(layout.buckets, fit->group_size),
+        hx_arg_buffer(job->heads), hx_arg_u32(job->lists), hx_arg_value(&layout, sizeof layout),
+        hx_arg_buffer(verdict), hx_arg_buffer(entries), hx_arg_buffer(stretches), hx_arg_u32(slots),
+        hx_arg_u32(choose_team(fit, &layout)), list_words_arg(fit, slots * sizeof(uint32_t)));
+    HX_LAUNCH_EARLY(hx_program_kernel(program, "list_unsplit"),
+                    hx_shape_groups((uint64_t)UNSPLIT_GROUPS_EACH * fit->groups, fit->group_size),
+                    hx_arg_buffer(job->next), hx_arg_value(&layout, sizeof layout),
+                    hx_arg_buffer(verdict), hx_arg_buffer(entries), hx_arg_buffer(places),
+                    hx_arg_buffer(stretches), list_words_arg(fit, tile_bytes));
     return verdict;
 }

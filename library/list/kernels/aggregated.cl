@@ -265,10 +265,10 @@ __kernel GROUP_SIZE_IS(GROUP) void list_aggregated(__global const uint *restrict
                                                    __global uint *heads, __global uint *next,
                                                    uint count, uint slots, const uint copies,
                                                    uint window, const uint sampled,
-                                                   __global const uint *restrict verdict,
-                                                   WORDS_PARAMETER)
+                                                   __global const uint *verdict, WORDS_PARAMETER)
 {
     WORDS_DECLARE(words, DECLARED_BYTES);
+    follow_earlier();
     const uint found = sampled ? *verdict : LIST_SKEWED;
 #ifdef HX_SUBGROUPS
     SUBGROUP_DECLARE(sg, GROUP);
@@ -313,8 +313,9 @@ static inline uint push_if_waiting(__global uint *heads, const uint first_list, 
 // Pushes the nodes that wait for one of the `window` lists from `first_list` on.
 __kernel void list_push_waiting(__global uint *heads, __global uint4 *next, const uint quads,
                                 const uint first_list, const uint window, const uint sampled,
-                                __global const uint *restrict verdict)
+                                __global const uint *verdict)
 {
+    follow_earlier();
     if (sampled && *verdict != LIST_SKEWED) {
         return;
     }

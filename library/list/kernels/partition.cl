@@ -105,6 +105,7 @@ __kernel GROUP_SIZE_IS(GROUP) void list_split(__global const uint *restrict keys
     __local uint starts[GROUP];
     __local uint objections;
     __local uint used;
+    let_next_start();
     const uint id = (uint)get_local_id(0);
     const uint found = judge_keys(keys, layout, counts, &objections);
     const bool spread = found == LIST_SPREAD;
@@ -183,15 +184,14 @@ static inline uint4 link_quad(LOCAL uint *fronts, const uint tile, const uint4 q
 }
 
 // A group for each bucket, and in it `team` work items for each stretch.
-__kernel GROUP_SIZE_IS(GROUP) void list_chain(__global uint *restrict heads, const uint lists,
-                                              const list_layout layout,
-                                              __global const uint *restrict verdict,
-                                              __global uint4 *restrict entries,
-                                              __global const uint *restrict stretches,
-                                              const uint bucket_lists, const uint team,
-                                              WORDS_PARAMETER)
+__kernel GROUP_SIZE_IS(GROUP) void list_chain(
+    __global uint *restrict heads, const uint lists, const list_layout layout,
+    __global const uint *verdict, __global uint4 *restrict entries, __global const uint *stretches,
+    const uint bucket_lists, const uint team, WORDS_PARAMETER)
 {
     WORDS_DECLARE(fronts, DECLARED_BYTES);
+    let_next_start();
+    follow_earlier();
     const uint tiles = *verdict == LIST_SPREAD ? (layout.nodes + TILE - 1) / TILE : 0;
     const uint slots = *verdict == LIST_SPREAD ? bucket_lists : 0;
     const uint id = (uint)get_local_id(0);
@@ -232,12 +232,16 @@ __kernel GROUP_SIZE_IS(GROUP) void list_chain(__global uint *restrict heads, con
     }
 }
 
-__kernel GROUP_SIZE_IS(GROUP) void list_unsplit(
-    __global uint *restrict next, const list_layout layout, __global const uint *restrict verdict,
-    __global const uint4 *restrict links, __global const uint2 *restrict places,
-    __global const uint *restrict stretches, WORDS_PARAMETER)
+__kernel GROUP_SIZE_IS(GROUP) void list_unsplit(__global uint *restrict next,
+                                                const list_layout layout,
+                                                __global const uint *verdict,
+                                                __global const uint4 *links,
+                                                __global const uint2 *places,
+                                                __global const uint *stretches, WORDS_PARAMETER)
 {
     WORDS_DECLARE(stage, MOST_TILE_BYTES);
+    let_next_start();
+    follow_earlier();
     const uint id = (uint)get_local_id(0);
     const uint tiles = *verdict == LIST_SPREAD ? (layout.nodes + TILE - 1) / TILE : 0;
     for (uint tile = (uint)get_group_id(0); tile < tiles; tile += (uint)get_num_groups(0)) {
