@@ -45,7 +45,8 @@ typedef struct backend_table {
     // Seconds on the device's clock for the commands given in between. Stopping waits for them.
     void (*timer_start)(backend_context *context);
     double (*timer_stop)(backend_context *context);
-    // Makes a running timer count a command that another context gave to its queue.
+    // Makes a running timer count a command that another context gave to its queue. Only the
+    // timer's first command needs its event.
     void (*timer_include)(backend_context *context, void *event);
     // Around code that gives the device its own commands. A running timer counts them, and later
     // commands follow them: under CUDA on any stream, and under OpenCL on the native queue.

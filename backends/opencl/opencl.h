@@ -25,7 +25,8 @@ struct backend_context {
     double started; // on its clock
     bool keeps_events;
     cl_event first; // the first timed command
-    cl_event last;  // the latest after it, or the latest kept one
+    cl_event last;  // the latest marker after it, or the latest kept event
+    bool unmarked;  // timed commands follow both
 };
 
 // Fails, or skips for lack of memory, unless `status` is CL_SUCCESS.

@@ -158,14 +158,18 @@ void *opencl_staging(backend_context *cl)
     return cl->staging;
 }
 
+// On NVIDIA's OpenCL an event doubles what a command costs, so the timer has one for its first
+// command alone, and a marker follows any others.
 cl_event *opencl_next_event(backend_context *cl)
 {
     opencl_order(cl);
-    if (cl->queue != cl->timed && !cl->keeps_events) {
-        return NULL;
+    if (cl->keeps_events) {
+        release_event(&cl->last);
+        return &cl->last;
     }
-    release_event(&cl->last);
-    return cl->first || cl->keeps_events ? &cl->last : &cl->first;
+    const bool timed = cl->queue == cl->timed;
+    cl->unmarked = timed && cl->first;
+    return timed && !cl->first ? &cl->first : NULL;
 }
 
 void opencl_keep_events(backend_context *cl, const bool kept)
@@ -182,6 +186,7 @@ void *opencl_latest_event(backend_context *cl)
 void opencl_reset_timer(backend_context *cl)
 {
     cl->queue = cl->plain;
+    cl->unmarked = false;
     release_event(&cl->first);
     release_event(&cl->last);
 }
@@ -205,12 +210,15 @@ void opencl_timer_include(backend_context *cl, void *event)
 // Flushed, or it might be stamped only after the work on another queue.
 void opencl_mark(backend_context *cl)
 {
-    cl_event *event = opencl_next_event(cl);
-    if (event) {
-        opencl_check(opencl.clEnqueueMarkerWithWaitList(cl->queue, 0, NULL, event),
-                     "clEnqueueMarkerWithWaitList");
-        opencl_check(opencl.clFlush(cl->queue), "clFlush");
+    if (cl->queue != cl->timed) {
+        return;
     }
+    release_event(&cl->last);
+    cl->unmarked = false;
+    opencl_check(
+        opencl.clEnqueueMarkerWithWaitList(cl->queue, 0, NULL, cl->first ? &cl->last : &cl->first),
+        "clEnqueueMarkerWithWaitList");
+    opencl_check(opencl.clFlush(cl->queue), "clFlush");
 }
 
 static cl_ulong event_nanoseconds(cl_event event, const cl_profiling_info moment)
@@ -223,6 +231,9 @@ static cl_ulong event_nanoseconds(cl_event event, const cl_profiling_info moment
 
 double opencl_timer_stop(backend_context *cl)
 {
+    if (cl->unmarked) {
+        opencl_mark(cl);
+    }
     opencl_finish(cl);
     double seconds = 0;
     if (cl->first && cl->timed_by_host) {

@@ -13,6 +13,7 @@ typedef struct checked_device {
     size_t guard_bytes;          // on each side of a buffer
     struct library_use *library; // NULL until a variant calls it
     bool timing;
+    uint32_t timed_library_commands; // that were observed since the timer started
 
     struct {
         const char *case_name; // whose folder holds the kernels; NULL for ours

@@ -13,8 +13,7 @@ typedef struct library_use {
     hk_handle *handle;
     void *queue;
     bool observed;
-    uint32_t commands; // of the present call, while it is observed
-    error pending;     // raised in a callback, from which it must not jump through the library
+    error pending; // raised in a callback, from which it must not jump through the library
 } library_use;
 
 typedef struct callback {
@@ -80,23 +79,33 @@ static void release(void *state, const hk_memory memory)
     guarded(give_scratch, &(callback){.use = state, .memory = memory});
 }
 
-// On NVIDIA's OpenCL an event doubles what a command costs, and the timer needs only a first and a
-// last. So a call's later commands go unobserved, and a marker follows them.
-static bool ends_with_marker(const library_use *use)
+static void before(void *state, const char *kernel);
+static void after(void *state, const char *kernel, void *event);
+
+static void observe(library_use *use, const bool observed)
 {
-    return use->commands > 1 && !checked(use->device)->trial.profile;
+    if (observed != use->observed) {
+        require(hk_observe(use->handle, observed ? &(hk_observer){use, before, after} : NULL));
+        use->observed = observed;
+    }
+}
+
+// An observed command has an event, which costs time. OpenCL's timer needs only its first.
+static bool needs_observer(hx_device *device)
+{
+    const checked_device *own = checked(device);
+    return own->trial.profile || (own->timing && own->timed_library_commands == 0 &&
+                                  strcmp(device->info.backend, "opencl") == 0);
 }
 
 static void start_command(void *argument)
 {
     const callback *call = argument;
-    profile_before(call->use->device, call->kernel);
+    hx_device *device = call->use->device;
+    profile_before(device, call->kernel);
     follow_queue(call->use);
-    call->use->commands++;
-    if (ends_with_marker(call->use)) {
-        require(hk_observe(call->use->handle, NULL));
-        call->use->observed = false;
-    }
+    observe(call->use, needs_observer(device));
+    checked(device)->timed_library_commands++;
 }
 
 static void before(void *state, const char *kernel)
@@ -138,15 +147,8 @@ hk_handle *hx_library_begin(hx_device *device)
     own->library = own->library ? own->library : start_using(device);
     library_use *use = own->library;
     use->pending.kind = ERROR_NONE;
-    use->commands = 0;
     follow_queue(use);
-    // Observing costs time, and only OpenCL's timer needs it.
-    const bool observed =
-        own->trial.profile || (own->timing && strcmp(device->info.backend, "opencl") == 0);
-    if (observed != use->observed) {
-        require(hk_observe(use->handle, observed ? &(hk_observer){use, before, after} : NULL));
-        use->observed = observed;
-    }
+    observe(use, needs_observer(device));
     return use->handle;
 }
 
@@ -157,8 +159,8 @@ void hx_library_end(hx_device *device, const hk_status status)
         error_raise(&own->library->pending);
     }
     require(status);
-    if (ends_with_marker(own->library)) {
-        device->table->foreign_end(device->context);
+    if (own->timing && !own->library->observed) {
+        device->table->timer_include(device->context, NULL);
     }
     own->trial.library_setup_seconds =
         fmax(own->trial.library_setup_seconds, hk_usage_of(own->library->handle).setup_seconds);

@@ -7,6 +7,7 @@ void device_timer_start(hx_device *device)
 {
     device->table->timer_start(device->context);
     checked(device)->timing = true;
+    checked(device)->timed_library_commands = 0;
 }
 
 double device_timer_stop(hx_device *device)

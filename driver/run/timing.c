@@ -179,8 +179,7 @@ timing timing_collect_row(const timing_rules *rules, const hx_work *work)
         if (!is_short(rules, &singles)) {
             return singles;
         }
-        // Both are upper bounds. NVIDIA's OpenCL takes longer to queue a short kernel than to run
-        // it.
+        // Both are upper bounds: a driver may take longer to queue a short kernel than to run it.
         const timing batches = in_batches(rules, work, &singles);
         if (!batches.host_bound || timing_quantile(&batches, 0.5) < singles.single_seconds) {
             return batches;
