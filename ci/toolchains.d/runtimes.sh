@@ -42,18 +42,18 @@ quick_preset() {
     run_cases "$1" all --preset quick
 }
 
-# The optimiser takes twenty times as long over a program with subgroups. Without it, lanes run one
-# after another between subgroup operations, which also shows a missing subgroup_sync. But the two
-# halves of 64 can then go apart only if they are vectorised.
+# The optimiser takes twenty times as long over a program with wide subgroups. Without it, lanes run
+# one after another between subgroup operations, which also shows a missing subgroup_sync. But the two
+# halves of 64 can then go apart only if they are vectorised, and at 8 and 16 the compiler crashes.
 run_battery() {
     local setting=$1 study=$2 point
     LD_PRELOAD=$(realpath "$built/harness-mock-opencl.so")
-    export LD_PRELOAD MOCK_UNOPTIMISED=1
+    export LD_PRELOAD
     export HARNESS_DUMP_KERNELS=$work/kernels/$setting
     mkdir -p "$HARNESS_DUMP_KERNELS"
     case $setting in
-    as-*) export MOCK_GPU=${setting#as-} ;;
-    intel-64) export HARNESS_SUBGROUP_WIDTH=64 MOCK_GPU=amd CL_CONFIG_CPU_O0_VECTORIZATION=1 ;;
+    as-*) export MOCK_GPU=${setting#as-} MOCK_UNOPTIMISED=1 ;;
+    intel-64) export HARNESS_SUBGROUP_WIDTH=64 MOCK_{GPU=amd,UNOPTIMISED=1} CL_CONFIG_CPU_O0_VECTORIZATION=1 ;;
     *) export HARNESS_SUBGROUP_WIDTH=${setting#intel-} ;;
     esac
     [[ $study != rng ]] || unset MOCK_GPU # or it would try all 2^32 words
