@@ -105,7 +105,8 @@ opencl_dialect opencl_dialect_of(hx_arena *arena, cl_device_id device)
         find_amd_adds(&dialect, opencl_text(arena, device, CL_DEVICE_NAME));
     } else if (strcasestr(version, "PoCL")) {
         // Its subgroups are barriers of the whole group, and so no better than ours.
-        const unsigned long major = strtoul(opencl_text(arena, device, CL_DRIVER_VERSION), NULL, 10);
+        const unsigned long major =
+            strtoul(opencl_text(arena, device, CL_DRIVER_VERSION), NULL, 10);
         dialect.hides_images = major >= 7 && opencl_number(device, CL_DEVICE_IMAGE_SUPPORT);
         if (major >= 6) { // its usual way to run a group loses values between barriers
             setenv("POCL_WORK_GROUP_METHOD", "cbs", 0);
