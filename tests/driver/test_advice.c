@@ -253,6 +253,15 @@ static void hints_fit_the_cause_and_skip_what_is_in_use(void **state)
     (void)state;
     const char *text = advise("interp", "max_error,1e-6", INTERP, "buffer,8|2|0.02,1e-7,0.02").text;
     assert_contains(text, "the grid limits it: try a finer grid; try --variant bspline.");
+    text =
+        advise("interp", "", INTERP, "auto,8|1|0.3,0;tricubic,8|2|0.05,0;bspline,8|2|0.09,0").text;
+    assert_contains(text,
+                    "of 0.3; tricubic errs under a third as much on the same grid: try --max");
+    assert_lacks(text, "bspline errs");
+    text = advise("interp", "", INTERP, "auto,8|1|0.3,0;bspline,8|2|0.09,0").text;
+    assert_contains(text, "bspline errs under a third");
+    assert_lacks(advise("interp", "", INTERP, "auto,8|1|0.3,0;bspline,8|2|0.2,0").text,
+                 "errs under");
     text = advise("interp", "max_error.max_error,0", INTERP, "buffer,8|2|0.02,1e-7,0.02").text;
     assert_contains(text, "rounding in float limits it.");
     assert_lacks(text, "try");
