@@ -164,7 +164,8 @@ interp_field interp_hard_field(const hx_point *point, interp_form form, const ui
 hk_interp_layout interp_hard_layout(const hx_point *point, const interp_field *field)
 {
     static const hk_interp_layout layouts[] = {HK_LAYOUT_PLAIN, HK_LAYOUT_BRICKS, HK_LAYOUT_TILES,
-                                               HK_LAYOUT_BRICKS, HK_LAYOUT_TILES};
+                                               HK_LAYOUT_CELLS, HK_LAYOUT_BRICKS, HK_LAYOUT_TILES,
+                                               HK_LAYOUT_CELLS};
     return layouts[field->form.dims == 3 ? hx_point_index(point) % HX_COUNT(layouts) : 0];
 }
 

@@ -187,11 +187,9 @@ static void report(hx_trial *trial, job *self, double seconds, bool draw)
     hx_trial_metric(trial, "bandwidth_share",
                     least_bytes(self) / seconds / hx_trial_copy_bandwidth(trial));
     hx_trial_metric(trial, "memory_bytes", (double)self->sampler.bytes);
-    static const char *const layouts[] = {[HK_LAYOUT_AUTO] = "",
-                                          [HK_LAYOUT_PLAIN] = "plain",
-                                          [HK_LAYOUT_BRICKS] = "bricks",
-                                          [HK_LAYOUT_TILES] = "tiles",
-                                          [HK_LAYOUT_FACES] = "faces"};
+    static const char *const layouts[] = {
+        [HK_LAYOUT_AUTO] = "",       [HK_LAYOUT_PLAIN] = "plain", [HK_LAYOUT_BRICKS] = "bricks",
+        [HK_LAYOUT_TILES] = "tiles", [HK_LAYOUT_FACES] = "faces", [HK_LAYOUT_CELLS] = "cells"};
     hx_trial_metric_text(trial, "layout", layouts[self->sampler.described.layout]);
     report_true_errors(trial, self);
     report_errors(trial, self);

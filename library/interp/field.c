@@ -29,7 +29,7 @@ uint32_t field_check(const hk_field *field)
     if ((uint32_t)field->scheme > HK_INTERP_BSPLINE_FORCE) {
         hx_reject("%d is no hk_interp_scheme", (int)field->scheme);
     }
-    if ((uint32_t)field->layout > HK_LAYOUT_FACES) {
+    if ((uint32_t)field->layout > HK_LAYOUT_CELLS) {
         hx_reject("%d is no hk_interp_layout", (int)field->layout);
     }
     if (field->scheme == HK_INTERP_BSPLINE_FORCE && field->channels != 1) {
@@ -62,6 +62,11 @@ hx_buffer *field_points(hx_device *device, const hk_field *field, const hk_memor
 {
     return call_input(device, "points", points, call_count(count, MOST_POINTS, "points"),
                       field_point_floats(field) * sizeof(float));
+}
+
+bool field_has_own_program(const hx_device *device, const hk_field *field)
+{
+    return hx_device_describe(device)->gpu && field->dims == 3;
 }
 
 hx_arg field_size_argument(const hk_field *field)

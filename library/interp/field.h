@@ -13,6 +13,8 @@ hx_buffer *field_samples(hx_device *device, const hk_field *field);
 uint32_t field_point_floats(const hk_field *field);
 hx_buffer *field_points(hx_device *device, const hk_field *field, hk_memory points, size_t count);
 
+// Whether its kernels are compiled for its boundary and layout alone, which pays on a GPU in 3D.
+bool field_has_own_program(const hx_device *device, const hk_field *field);
 // The kernels' `size`: the three sides, and the boundary.
 hx_arg field_size_argument(const hk_field *field);
 

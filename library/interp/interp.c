@@ -1,4 +1,5 @@
 // The calls that plan, prepare and sample a field, for any scheme.
+#include "layout.h"
 #include "schemes.h"
 
 typedef struct planning {
@@ -20,7 +21,7 @@ static bool is_linear(const hk_field *field)
 
 static size_t needed_bytes(const hk_field *field)
 {
-    return is_linear(field) ? linear_bytes(field) : spline_bytes(field);
+    return is_linear(field) ? layout_bytes(field) : spline_bytes(field);
 }
 
 static void plan(hx_device *device, const void *arguments)
@@ -29,7 +30,7 @@ static void plan(hx_device *device, const void *arguments)
     field_check(call->field);
     hk_field planned = *call->field;
     if (is_linear(&planned) && planned.layout == HK_LAYOUT_AUTO) {
-        planned.layout = linear_choose(device, &planned, call->most_bytes);
+        planned.layout = layout_choose(device, &planned, call->most_bytes);
     }
     planned.prepared_bytes = needed_bytes(&planned);
     if (planned.prepared_bytes > call->most_bytes) {

@@ -1,173 +1,169 @@
-// Linear interpolation: the layouts, the choice among them, and the launches of kernels/linear.cl.
+// Linear interpolation: the routes that suit a field, and the launches of kernels/linear.cl.
+#include "layout.h"
 #include "schemes.h"
 
-#include <math.h>
 #include <string.h>
-#define FACE_BYTES (4 * sizeof(float)) // for one channel
-#define LINE_BYTES 128U
 
+#define GROUP 128U
+// As in the kernels: the points of a sweep's piece, and the most pieces in a segment.
+#define PIECE 16U
+#define MOST_PIECES 1024U
+// For each compute unit, the points at which a sweep repays its launch.
+#define LEAST_SWEPT 16384U
+// Samples for each point, past which no order lets points share enough of them.
+#define SPARSE 9U
+
+// Those that the form has no use for are NULL.
 typedef struct linear_kernels {
     hx_kernel *plain;
     hx_kernel *pack_faces;
     hx_kernel *faces;
-    hx_kernel *pack_tiles; // these two only in 3D
+    hx_kernel *pack_blocks;
     hx_kernel *tiles;
+    hx_kernel *order;
 } linear_kernels;
 
-// As kernels/tiles.cl takes it, with a fourth word to make each member a uint4.
-typedef struct tiling {
-    uint32_t extent[4];  // samples in a tile, along each axis
-    uint32_t step[4];    // from a tile's first sample to the next tile's
-    uint32_t inverse[4]; // 2^31 / step, rounded up
-    uint32_t stride[4];  // texels from a tile to the next
-    size_t texels;
-} tiling;
+// As in kernels/job.cl.
+typedef enum path_source {
+    PATHS_AS_SCATTERED,
+    PATHS_FROM_SAMPLES,
+    PATHS_FROM_BLOCKS
+} path_source;
 
-static uint32_t group_size(const hx_device *device)
+// What the kernels know of a field apart from its sizes. As a program's key, HK_LAYOUT_AUTO stands
+// for every form with those dimensions and channels.
+typedef struct form {
+    uint8_t dims, channels, boundary, layout;
+    uint8_t paths; // a path_source
+    bool sweeps;   // may order trajectories
+} form;
+
+static form form_of(const hx_device *device, const hk_field *field)
 {
-    return hx_device_describe(device)->native_subgroups ? 256 : 128;
+    const double share = layout_share_of_cache(device, field);
+    const bool wide = field->channels == 4;
+    const bool faces = field->layout >= HK_LAYOUT_FACES;
+    // Trajectories gain nothing from another form while the cache holds the faces with ease.
+    const bool small = faces && share < (wide ? 0.075 : 0.05);
+    form made = {.dims = (uint8_t)field->dims,
+                 .channels = (uint8_t)field->channels,
+                 .boundary = (uint8_t)field->boundary,
+                 .layout = (uint8_t)field->layout,
+                 .sweeps = wide && field->layout == HK_LAYOUT_CELLS && share > 0.85};
+    if (!small && (wide ? layout_has_bricks(field) : layout_has_blocks(field))) {
+        made.paths = PATHS_FROM_BLOCKS;
+    } else if (!small && wide && (!faces || share < 1)) {
+        made.paths = PATHS_FROM_SAMPLES;
+    }
+    return made;
 }
 
-static void *set_up(hx_arena *arena, hx_device *device, const uint64_t form)
+static hx_kernel *kernel_if(const bool wanted, hx_program *program, const char *name)
 {
-    const uint32_t dims = (uint32_t)form % 4;
-    hx_program *program =
-        hx_program_load(device, "library/interp/kernels/linear.cl", "DIMS=%u CHANNELS=%u GROUP=%u",
-                        dims, (uint32_t)form / 4, group_size(device));
+    return wanted ? hx_program_kernel(program, name) : NULL;
+}
+
+static void *set_up(hx_arena *arena, hx_device *device, const uint64_t key)
+{
+    form fixed;
+    memcpy(&fixed, &key, sizeof fixed);
+    const bool all = fixed.layout == HK_LAYOUT_AUTO;
+    const char *defines = all ? ""
+                              : hx_format(arena, " BOUNDARY=%u LAYOUT=%u PATHS=%u SWEEPS=%u",
+                                          fixed.boundary, fixed.layout, fixed.paths, fixed.sweeps);
+    hx_program *program = hx_program_load(device, "library/interp/kernels/linear.cl",
+                                          "DIMS=%u CHANNELS=%u GROUP=%u%s", fixed.dims,
+                                          fixed.channels, GROUP, defines);
+    const bool solid = fixed.dims == 3;
+    const bool faces = all || fixed.layout >= HK_LAYOUT_FACES;
     linear_kernels *kernels = hx_alloc(arena, 1, sizeof *kernels);
-    kernels->plain = hx_program_kernel(program, "interp_plain");
-    kernels->pack_faces = hx_program_kernel(program, "interp_pack_faces");
-    kernels->faces = hx_program_kernel(program, "interp_faces");
-    if (dims == 3) {
-        kernels->pack_tiles = hx_program_kernel(program, "interp_pack_tiles");
-        kernels->tiles = hx_program_kernel(program, "interp_tiles");
-    }
+    *kernels = (linear_kernels){
+        .plain = kernel_if(all, program, "interp_plain"),
+        .pack_faces = kernel_if(faces, program, "interp_pack_faces"),
+        .faces = kernel_if(faces, program, "interp_faces"),
+        .pack_blocks = kernel_if(solid, program, "interp_pack_blocks"),
+        .tiles = kernel_if(solid && fixed.layout < HK_LAYOUT_FACES, program, "interp_tiles"),
+        .order =
+            kernel_if(all ? solid && fixed.channels == 4 : fixed.sweeps, program, "interp_order"),
+    };
     return kernels;
 }
 
 static const linear_kernels *kernels_for(hx_device *device, const hk_field *field)
 {
-    return call_state(device, set_up, field->dims + 4 * field->channels);
-}
-
-// In 3D each column has one more face than samples.
-static size_t face_channels(const hk_field *field)
-{
-    const size_t samples = field_check(field);
-    return (samples + (field->dims == 3 ? samples / field->size[2] : 0)) * field->channels;
-}
-
-// A tile is a cache line. They cover one more sample along each axis than the field has.
-static tiling tiling_of(const hk_field *field)
-{
-    static const tiling shapes[2][2] = {
-        {{.extent = {4, 4, 2}, .step = {4, 4, 2}}, {.extent = {4, 4, 2}, .step = {3, 3, 2}}},
-        {{.extent = {4, 2, 1}, .step = {3, 2, 1}}, {.extent = {2, 4, 1}, .step = {1, 4, 1}}},
-    };
-    tiling made = shapes[field->channels == 4][field->layout == HK_LAYOUT_TILES];
-    made.texels = LINE_BYTES / sizeof(float) / field->channels;
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        const uint32_t step = made.step[axis];
-        const uint32_t overlap = made.extent[axis] - step;
-        made.inverse[axis] = ((1U << 31) + step - 1) / step;
-        made.stride[axis] = (uint32_t)made.texels;
-        made.texels *= (field->size[axis] - overlap) / step + 1;
+    form fixed = form_of(device, field);
+    if (!field_has_own_program(device, field) || field->layout == HK_LAYOUT_PLAIN) {
+        fixed = (form){.dims = fixed.dims, .channels = fixed.channels};
     }
-    return made;
+    uint64_t key = 0;
+    memcpy(&key, &fixed, sizeof fixed);
+    return call_state(device, set_up, key);
 }
 
-static bool is_tiled(const hk_field *field)
+static hx_arg blocks_argument(const hk_field *field)
 {
-    return field->layout == HK_LAYOUT_BRICKS || field->layout == HK_LAYOUT_TILES;
+    const layout_shape shape = layout_shape_of(field);
+    const uint32_t blocks[4] = {(uint32_t)shape.texels, (uint32_t)shape.row, (uint32_t)shape.layer,
+                                field->layout};
+    return hx_arg_value(blocks, sizeof blocks);
 }
-
-// Tiles are indexed in 32 bits.
-static bool is_possible(const hk_field *field)
-{
-    return !is_tiled(field) || (field->dims == 3 && tiling_of(field).texels <= UINT32_MAX);
-}
-
-size_t linear_bytes(const hk_field *field)
-{
-    if (!is_possible(field)) {
-        hx_skip(
-            "bricks and tiles need 3 dimensions, and fewer than 2^32 samples with their padding");
-    }
-    if (is_tiled(field)) {
-        return tiling_of(field).texels * field->channels * sizeof(float);
-    }
-    return field->layout == HK_LAYOUT_FACES ? face_channels(field) * FACE_BYTES : 0;
-}
-
-static double share_of_cache(const hx_device *device, const hk_field *field)
-{
-    const double bytes = (double)field_check(field) * field->channels * sizeof(float);
-    return bytes / fmax(1, (double)hx_device_describe(device)->cache_bytes);
-}
-
-// Scattered points need the fewest cache lines from faces, then from tiles, and then from bricks.
-// But a copy that the cache cannot hold loses to one that it can, until none of them fits.
-hk_interp_layout linear_choose(const hx_device *device, const hk_field *field,
-                               const size_t most_bytes)
-{
-    // The samples' share of the cache up to which faces, tiles and bricks are best, on NVIDIA's
-    // Hopper.
-    static const double limits[2][3] = {{0.12, 0.22, 0.86}, {0.135, 0.225, 0.52}};
-    const double *limit = limits[field->channels == 4];
-    const double share = share_of_cache(device, field);
-    hk_field tried = *field;
-    tried.layout = HK_LAYOUT_FACES;
-    if (share > limit[0] && share <= limit[2]) {
-        tried.layout = share <= limit[1] ? HK_LAYOUT_TILES : HK_LAYOUT_BRICKS;
-    }
-    // A line's cell is two adjacent samples as it is.
-    for (; field->dims > 1 && tried.layout != HK_LAYOUT_PLAIN; tried.layout--) {
-        if (is_possible(&tried) && linear_bytes(&tried) <= most_bytes) {
-            return tried.layout;
-        }
-    }
-    return HK_LAYOUT_PLAIN;
-}
-
-#define TILING_ARGUMENTS(tiles)                                                                    \
-    hx_arg_value((tiles).extent, sizeof(tiles).extent),                                            \
-        hx_arg_value((tiles).step, sizeof(tiles).step),                                            \
-        hx_arg_value((tiles).stride, sizeof(tiles).stride)
 
 void linear_prepare(hx_device *device, const hk_field *field, const hx_buffer *prepared)
 {
     const hx_arg samples = hx_arg_buffer(field_samples(device, field));
     const linear_kernels *kernels = kernels_for(device, field);
-    if (is_tiled(field)) {
-        const tiling tiles = tiling_of(field);
-        HX_LAUNCH(kernels->pack_tiles, hx_shape_cover(tiles.texels, group_size(device)), samples,
+    const layout_shape shape = layout_shape_of(field);
+    if (shape.texels > 0) {
+        HX_LAUNCH(kernels->pack_blocks, hx_shape_cover(shape.texels, GROUP), samples,
                   field_size_argument(field), hx_arg_buffer(prepared),
-                  hx_arg_u32((uint32_t)tiles.texels), TILING_ARGUMENTS(tiles));
-    } else {
-        HX_LAUNCH(kernels->pack_faces, hx_shape_cover(face_channels(field), group_size(device)),
-                  samples, field_size_argument(field), hx_arg_buffer(prepared));
+                  hx_arg_u32((uint32_t)shape.texels), blocks_argument(field));
     }
+    if (shape.faces > 0) {
+        HX_LAUNCH(kernels->pack_faces, hx_shape_cover(shape.faces * field->channels, GROUP),
+                  samples, field_size_argument(field), hx_arg_buffer(prepared),
+                  hx_arg_u32((uint32_t)shape.faces), blocks_argument(field));
+    }
+}
+
+// Launches the look at the points that may order them, and widens `shape` to whole segments.
+static const hx_buffer *order_paths(hx_device *device, hx_kernel *kernel, const hk_field *field,
+                                    const sampling *job, hx_shape *shape)
+{
+    const uint64_t most_groups = MOST_PIECES * PIECE / GROUP;
+    const uint64_t segments = (shape->groups + most_groups - 1) / most_groups;
+    const uint64_t groups = (shape->groups + segments - 1) / segments;
+    const uint32_t pieces = (uint32_t)groups * GROUP / PIECE;
+    const hx_buffer *order = hx_buffer_scratch(device, (1 + segments * pieces) * sizeof(uint32_t));
+    HX_LAUNCH(kernel, hx_shape_groups(segments, GROUP), hx_arg_buffer(job->points),
+              hx_arg_u32(job->count), hx_arg_u32(field->boundary), hx_arg_u32(pieces),
+              hx_arg_buffer(order));
+    shape->groups = segments * groups;
+    return order;
 }
 
 void linear_sample(hx_device *device, const hk_field *field, const sampling *job)
 {
     const hx_arg samples = hx_arg_buffer(field_samples(device, field));
-    const hx_arg size = field_size_argument(field);
-    const hx_arg points = hx_arg_buffer(job->points);
-    const hx_arg count = hx_arg_u32(job->count);
-    const hx_arg values = hx_arg_buffer(job->values);
     const linear_kernels *kernels = kernels_for(device, field);
-    const hx_shape shape = hx_shape_cover(job->count, group_size(device));
-    if (is_tiled(field)) {
-        const tiling tiles = tiling_of(field);
-        HX_LAUNCH(kernels->tiles, shape, samples, size, points, count, values,
-                  hx_arg_buffer(job->prepared), TILING_ARGUMENTS(tiles),
-                  hx_arg_value(tiles.inverse, sizeof tiles.inverse));
-    } else if (field->layout == HK_LAYOUT_FACES) {
-        // Trajectories are served faster from the samples, while the cache holds those.
-        HX_LAUNCH(kernels->faces, shape, samples, size, points, count, values,
-                  hx_arg_buffer(job->prepared), hx_arg_u32(share_of_cache(device, field) < 1));
-    } else {
-        HX_LAUNCH(kernels->plain, shape, samples, size, points, count, values);
+    hx_shape shape = hx_shape_cover(job->count, GROUP);
+    if (field->layout == HK_LAYOUT_PLAIN) {
+        HX_LAUNCH(kernels->plain, shape, samples, field_size_argument(field),
+                  hx_arg_buffer(job->points), hx_arg_u32(job->count), hx_arg_buffer(job->values));
+        return;
     }
+    const form made = form_of(device, field);
+    const bool faces = field->layout >= HK_LAYOUT_FACES;
+    const bool wide = field->channels == 4;
+    const uint32_t units = hx_device_describe(device)->compute_units;
+    const bool sparse = wide && faces && layout_share_of_cache(device, field) > 1 &&
+                        field_check(field) / SPARSE > job->count;
+    // A prefetch is about as far ahead as the device holds work items.
+    const uint32_t plan[4] = {!sparse, made.paths, units * (wide ? 1536 : 2304), 0};
+    const hx_buffer *order = made.sweeps && !sparse && job->count / LEAST_SWEPT >= units
+                                 ? order_paths(device, kernels->order, field, job, &shape)
+                                 : NULL;
+    HX_LAUNCH(faces ? kernels->faces : kernels->tiles, shape, samples, field_size_argument(field),
+              hx_arg_buffer(job->points), hx_arg_u32(job->count), hx_arg_buffer(job->values),
+              hx_arg_buffer(job->prepared), blocks_argument(field), hx_arg_value(plan, sizeof plan),
+              hx_arg_buffer(order));
 }

@@ -1,1 +1,1 @@
-library_sources += files('field.c', 'interp.c', 'linear.c', 'spline.c', 'validate.c')
+library_sources += files('field.c', 'interp.c', 'layout.c', 'linear.c', 'spline.c', 'validate.c')

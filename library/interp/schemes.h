@@ -12,8 +12,6 @@ typedef struct sampling {
     const hx_buffer *values;
 } sampling;
 
-hk_interp_layout linear_choose(const hx_device *device, const hk_field *field, size_t most_bytes);
-size_t linear_bytes(const hk_field *field);
 void linear_prepare(hx_device *device, const hk_field *field, const hx_buffer *prepared);
 void linear_sample(hx_device *device, const hk_field *field, const sampling *job);
 

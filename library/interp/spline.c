@@ -2,6 +2,8 @@
 #include "schemes.h"
 
 #define GROUP 128U
+// How many points ahead a prefetch is, for each compute unit.
+#define AHEAD 1024U
 #define QUAD_BYTES (4 * sizeof(float))
 #define MOST_COEFFICIENTS (1U << 31)
 
@@ -20,13 +22,21 @@ static void *set_up_prefilter(hx_arena *arena, hx_device *device, const uint64_t
     return kernels;
 }
 
+static uint32_t sampling_group(const hx_device *device)
+{
+    const hx_device_info *info = hx_device_describe(device);
+    return info->native_subgroups && info->max_group_size >= 2 * GROUP ? 2 * GROUP : GROUP;
+}
+
+// `form` has a byte each for the dimensions, the floats in a value, and 0 or 1 + the boundary.
 static void *set_up_sampling(hx_arena *arena, hx_device *device, const uint64_t form)
 {
-    (void)arena;
-    return hx_program_kernel(hx_program_load(device, "library/interp/kernels/spline.cl",
-                                             "DIMS=%u CHANNELS=%u GROUP=%u", (uint32_t)form % 4,
-                                             (uint32_t)form / 4, GROUP),
-                             "interp_spline");
+    const uint32_t boundary = (uint32_t)(form >> 16);
+    hx_program *program = hx_program_load(
+        device, "library/interp/kernels/spline.cl", "DIMS=%u CHANNELS=%u GROUP=%u%s", (uint8_t)form,
+        (uint8_t)(form >> 8), sampling_group(device),
+        boundary ? hx_format(arena, " BOUNDARY=%u", boundary - 1) : "");
+    return hx_program_kernel(program, "interp_spline");
 }
 
 // Coefficients beyond each end of an axis, as in kernels/spline.cl.
@@ -100,12 +110,16 @@ static hx_arg force_argument(const hk_field *field, const uint32_t axis)
 void spline_sample(hx_device *device, const hk_field *field, const sampling *job)
 {
     const uint32_t width = field->scheme == HK_INTERP_BSPLINE_FORCE ? 4 : 1;
-    hx_kernel *kernel = call_state(device, set_up_sampling, field->dims + 4 * width);
+    const uint32_t boundary = field_has_own_program(device, field) ? 1 + field->boundary : 0;
+    hx_kernel *kernel =
+        call_state(device, set_up_sampling, field->dims | width << 8 | boundary << 16);
+    const uint32_t ahead = AHEAD * hx_device_describe(device)->compute_units;
     for (uint32_t channel = 0; channel < field->channels; channel++) {
-        const uint32_t plane[4] = {channel, field->channels, quads(field), 0};
-        HX_LAUNCH(kernel, hx_shape_cover(job->count, GROUP), hx_arg_buffer(job->prepared),
-                  field_size_argument(field), hx_arg_buffer(job->points), hx_arg_u32(job->count),
-                  hx_arg_buffer(job->values), hx_arg_value(plane, sizeof plane),
-                  force_argument(field, 0), force_argument(field, 1), force_argument(field, 2));
+        const uint32_t plane[4] = {channel, field->channels, quads(field), ahead};
+        HX_LAUNCH(kernel, hx_shape_cover(job->count, sampling_group(device)),
+                  hx_arg_buffer(job->prepared), field_size_argument(field),
+                  hx_arg_buffer(job->points), hx_arg_u32(job->count), hx_arg_buffer(job->values),
+                  hx_arg_value(plane, sizeof plane), force_argument(field, 0),
+                  force_argument(field, 1), force_argument(field, 2));
     }
 }

@@ -145,7 +145,8 @@ static void planted_faults_are_caught(void **state)
         {(KERNELS "buffer.cl"), "7 ^ last", "last", "tetrahedral", "values"},
         {(KERNELS "buffer.cl"), "0.5f * t * s", "0.499f * t * s", "tricubic", "values"},
         {(SHIPPED "prefilter.cl"), "REACH 14", "REACH 5", "bspline", "values"},
-        {(SHIPPED "faces.cl"), "served < count", "served < count - 1", "packed", "values"},
+        {(SHIPPED "faces.cl"), "wanted && first", "wanted && first + turn > 0 && first", "packed",
+         "values"},
     };
     for (size_t i = 0; i < HX_COUNT(faults); i++) {
         const test_run run = test_mutated(faults[i][0], faults[i][1], faults[i][2],

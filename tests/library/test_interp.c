@@ -10,6 +10,7 @@ typedef struct job {
     hk_field field;
     float *samples;
     float *points;
+    size_t count;
     hk_memory device_points;
     hk_memory values;
 } job;
@@ -51,20 +52,26 @@ static void upload_inputs(job *self, const size_t offset)
 {
     self->field.samples =
         fixture_array(self->samples, sample_floats(&self->field) * sizeof(float), offset);
-    self->device_points =
-        fixture_array(self->points, POINTS * point_floats(&self->field) * sizeof(float), offset);
+    self->device_points = fixture_array(
+        self->points, self->count * point_floats(&self->field) * sizeof(float), offset);
+}
+
+static job sized_job(const hk_field field, const size_t count, const size_t offset)
+{
+    job self = {.field = field,
+                .samples = noise(1, sample_floats(&field), 1),
+                .points = noise(2, count * point_floats(&field), 1.5),
+                .count = count};
+    upload_inputs(&self, offset);
+    assert_hk_ok(hk_interp_plan(fixture_handle(), &self.field, SIZE_MAX));
+    self.field.prepared = fixture_array(NULL, self.field.prepared_bytes, offset);
+    self.values = fixture_array(NULL, count * sizeof(float) * field.channels, offset);
+    return self;
 }
 
 static job new_job(const hk_field field, const size_t offset)
 {
-    job self = {.field = field,
-                .samples = noise(1, sample_floats(&field), 1),
-                .points = noise(2, POINTS * point_floats(&field), 1.5)};
-    upload_inputs(&self, offset);
-    assert_hk_ok(hk_interp_plan(fixture_handle(), &self.field, SIZE_MAX));
-    self.field.prepared = fixture_array(NULL, self.field.prepared_bytes, offset);
-    self.values = fixture_array(NULL, POINTS * sizeof(float) * field.channels, offset);
-    return self;
+    return sized_job(field, POINTS, offset);
 }
 
 static double exact(const job *self, const float *point, const size_t channel)
@@ -98,17 +105,22 @@ static hk_status interpolate(hk_handle *handle, void *state)
                : hk_interp_sample(handle, &self->field, self->device_points, POINTS, self->values);
 }
 
-static void check(hk_handle *handle, void *state)
+static void check_values(const job *self)
 {
-    (void)handle;
-    const job *self = state;
     const size_t channels = self->field.channels;
-    const float *values = fixture_read(self->values, POINTS * channels * sizeof *values);
-    for (size_t i = 0; i < POINTS * channels; i++) {
+    const float *values = fixture_read(self->values, self->count * channels * sizeof *values);
+    for (size_t i = 0; i < self->count * channels; i++) {
         const float *point = self->points + i / channels * point_floats(&self->field);
         assert_true(fabs((double)values[i] - exact(self, point, i % channels)) <=
                     7 * self->field.dims * 0x1p-24);
     }
+}
+
+static void check(hk_handle *handle, void *state)
+{
+    (void)handle;
+    const job *self = state;
+    check_values(self);
     fixture_read(self->field.prepared, self->field.prepared_bytes);
     const size_t bytes = sample_floats(&self->field) * sizeof(float);
     assert_memory_equal(fixture_read(self->field.samples, bytes), self->samples, bytes);
@@ -198,16 +210,56 @@ static void the_layout_keeps_to_the_limit(void **state)
     static const struct {
         size_t limit;
         hk_interp_layout layout;
-    } plans[] = {{SIZE_MAX, HK_LAYOUT_FACES},
-                 {3 * samples, HK_LAYOUT_TILES},
-                 {samples / 2 * 3, HK_LAYOUT_BRICKS},
-                 {samples / 2, HK_LAYOUT_PLAIN},
-                 {0, HK_LAYOUT_PLAIN}};
+    } plans[] = {{SIZE_MAX, HK_LAYOUT_CELLS},    {8 * samples, HK_LAYOUT_FACES},
+                 {3 * samples, HK_LAYOUT_TILES}, {samples / 2 * 3, HK_LAYOUT_BRICKS},
+                 {samples / 2, HK_LAYOUT_PLAIN}, {0, HK_LAYOUT_PLAIN}};
     for (size_t i = 0; i < HX_COUNT(plans); i++) {
         hk_field field = {.dims = 3, .size = {600, 600, 600}, .channels = 4};
         assert_hk_ok(hk_interp_plan(fixture_handle(), &field, plans[i].limit));
         assert_int_equal(field.layout, plans[i].layout);
         assert_true(field.prepared_bytes <= plans[i].limit);
+    }
+}
+
+// Pieces of 16 points, at all heights, that advance by `step` cells.
+static void lay_trajectories(const job *self, const double step)
+{
+    for (size_t i = 0; i < 4 * self->count; i++) {
+        const double start = 3 * hx_random_unit(3, i / 64 * 4 + i % 4) - 1;
+        self->points[i] =
+            (float)(start + step * (double)(i / 4 % 16) / self->field.size[i % 4 % 3]);
+    }
+}
+
+// With the cache's size in samples, and enough points for the library to look at their order.
+static void a_large_field_is_swept_only_by_trajectories(void **state)
+{
+    (void)state;
+    cl_device_id device = NULL;
+    cl_ulong cache = 0;
+    cl_uint units = 0;
+    clGetCommandQueueInfo(fixture_queue(), CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL);
+    clGetDeviceInfo(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, sizeof cache, &cache, NULL);
+    clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL);
+    if (cache > 40 << 20) {
+        skip(); // the copy would take over 360 MB
+    }
+    const hk_field large = {.dims = 3,
+                            .size = {61, 67, (uint32_t)(cache / 16 / 61 / 67) + 71},
+                            .channels = 4,
+                            .boundary = HK_BOUNDARY_REPEAT};
+    job self = sized_job(large, (sample_floats(&large) / 32 + (size_t)units * 16384) | 1, 0);
+    assert_int_equal(self.field.layout, HK_LAYOUT_CELLS);
+    assert_hk_ok(hk_interp_prepare(fixture_handle(), &self.field));
+    static const double steps[] = {0.3, 29};
+    for (size_t i = 0; i < HX_COUNT(steps); i++) {
+        lay_trajectories(&self, steps[i]);
+        self.device_points = fixture_array(self.points, self.count * 4 * sizeof(float), 0);
+        assert_hk_ok(hk_trim(fixture_handle()));
+        assert_hk_ok(hk_interp_sample(fixture_handle(), &self.field, self.device_points, self.count,
+                                      self.values));
+        check_values(&self);
+        assert_true(hk_usage_of(fixture_handle()).pool_bytes > self.count / 4);
     }
 }
 
@@ -316,6 +368,7 @@ int main(void)
         cmocka_unit_test(a_prepared_field_serves_later_calls),
         cmocka_unit_test(bad_arguments_are_refused),
         cmocka_unit_test(the_layout_keeps_to_the_limit),
+        cmocka_unit_test(a_large_field_is_swept_only_by_trajectories),
         cmocka_unit_test(a_spline_gives_the_force_and_needs_no_samples),
         cmocka_unit_test(validation_names_the_first_fault),
         cmocka_unit_test(each_allocation_may_fail),

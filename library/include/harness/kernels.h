@@ -246,9 +246,10 @@ typedef enum hk_interp_scheme {
 typedef enum hk_interp_layout {
     HK_LAYOUT_AUTO,   // for hk_interp_plan to choose, by the size of the field and of the cache
     HK_LAYOUT_PLAIN,  // nothing
-    HK_LAYOUT_BRICKS, // a brick of samples in each cache line: 1 to 1.4 times their size; in 3D
-    HK_LAYOUT_TILES,  // bricks that overlap more: about twice their size; in 3D
+    HK_LAYOUT_BRICKS, // a brick of samples in each cache line: about their size; in 3D
+    HK_LAYOUT_TILES,  // bricks that overlap: about twice their size; in 3D
     HK_LAYOUT_FACES,  // each cell's corners side by side: about four times their size
+    HK_LAYOUT_CELLS,  // the same within one cache line, and bricks too: about nine times; in 3D
 } hk_interp_layout;
 
 // Floats on a regular grid, in memory of yours. harness/interp.h says where each sample lies and

@@ -63,6 +63,17 @@ static inline void write_float(__global float *address, const float value)
 #endif
 }
 
+static inline void write_float2(__global float2 *address, const float2 value)
+{
+#ifdef HX_PTX
+    __asm__ volatile("st.global.cs.v2.f32 [%0], {%1, %2};"
+                     :
+                     : "l"(address), "f"(value.x), "f"(value.y));
+#else
+    *address = value;
+#endif
+}
+
 static inline void write_texel(__global texel *address, const texel value)
 {
 #if CHANNELS == 1

@@ -1,6 +1,8 @@
 // What the library's sampling kernels share: a lean way to a point's cell, and how the lanes of a
 // subgroup work together on their points.
 // Example defines: DIMS=3 CHANNELS=4 GROUP=128
+#ifndef INTERP_LANES_CL
+#define INTERP_LANES_CL
 
 #include "cell.cl"
 
@@ -31,12 +33,13 @@ static inline float within_unit(const float value)
 // As hk_interp_split, but nearly all in the multiply-add units: with one channel, conversions and
 // comparisons would take longer than the memory does. The sample before a point is the integer
 // nearest to u * size - 1, so on a sample the fraction may be 1. If `bounded`, the index stops at
-// `least` and `most`.
+// `least` and at size + `beyond`.
 static inline span split_quickly(const float u, const float size, const bool bounded,
-                                 const float least, const float most)
+                                 const float least, const float beyond)
 {
     const float nearest = fma(u, size, ROUNDER - 1);
-    const float below = bounded ? fmin(fmax(nearest, ROUNDER + least), ROUNDER + most) : nearest;
+    const float below =
+        bounded ? fmin(fmax(nearest, ROUNDER + least), size + (ROUNDER + beyond)) : nearest;
     const span at = {as_int(below) - as_int(ROUNDER), 0, 0,
                      within_unit(fma(u, size, (ROUNDER - below) - 0.5f)), 1};
     return at;
@@ -51,16 +54,28 @@ static inline span split_repeating(const float coordinate, const uint size)
     return at;
 }
 
-// Whether most of the subgroup's points lie in or beside one row of cells. Each lane is then best
+// Starts the subgroup's share of later points on their way to the last-level cache, so that their
+// own subgroup waits less. Where requests to that cache are the limit, it costs more than it saves.
+static inline void prefetch_points(__global const point *points, const uint i, const uint count)
+{
+#ifdef HX_PTX
+    if (i % (128 / sizeof(point)) == 0 && i < count) {
+        __asm__ volatile("prefetch.global.L2 [%0];" : : "l"(points + i));
+    }
+#endif
+}
+
+// Whether the subgroup's two halves lie in or beside one row of cells. Each lane is then best
 // left to read for itself, since they all read the same few cache lines.
 static inline bool follows_a_row(const subgroup sg, const uint y, const uint z)
 {
     const uint row = z * 0x10000 + y;
-    const bool beside = ((row - subgroup_shuffle(sg, row, 0) + 0x10001) & ~0x30003u) == 0;
-    return popcount(subgroup_ballot(sg, beside)) >= SUBGROUP_SIZE / 2;
+    const bool beside =
+        ((row - subgroup_shuffle(sg, row, subgroup_lane() ^ 16) + 0x10001) & ~0x30003u) == 0;
+    return popcount(subgroup_ballot(sg, beside)) >= SUBGROUP_SIZE * 3 / 8;
 }
 
-// Whether most of them lie in or beside the cell of the next lane's, as along trajectories.
+// Whether most points lie in or beside the cell of the next lane's, as along trajectories.
 // False unless `asked`.
 static inline bool follows_paths(const subgroup sg, const cell at, const bool asked)
 {
@@ -86,29 +101,35 @@ static inline uint team_component(void)
     return (subgroup_lane() & 1) * 2 + (subgroup_lane() >> 1 & 1);
 }
 
-// Of the sum over the team. A lane passes on the half that it does not keep: three shuffles in all.
-static inline float team_sum(const subgroup sg, const float4 part)
+// Half of the sum over two adjacent lanes: x and y in the even one, and z and w in the odd one.
+static inline float2 pair_sum(const subgroup sg, const float4 part)
 {
     const uint lane = subgroup_lane();
     const bool odd = lane & 1;
-    const bool late = lane & 2;
     const float first =
         (odd ? part.z : part.x) + subgroup_shuffle_f32(sg, odd ? part.x : part.z, lane ^ 1);
     const float second =
         (odd ? part.w : part.y) + subgroup_shuffle_f32(sg, odd ? part.y : part.w, lane ^ 1);
-    return (late ? second : first) + subgroup_shuffle_f32(sg, late ? first : second, lane ^ 2);
+    return make_float2(first, second);
 }
 
-// Writes the sum of each turn's parts as the float4 of that turn's point.
-static inline void write_team_sums(const subgroup sg, const float4 *parts, const uint count,
-                                   __global float *values)
+// Of the sum over the team. A lane passes on the half that it does not keep: three shuffles in all.
+static inline float team_sum(const subgroup sg, const float4 part)
 {
-    UNROLL_SHUFFLES
-    for (uint turn = 0; turn < 4; turn++) {
-        const uint i = (uint)get_group_id(0) * GROUP + owner_in_turn(turn);
-        const float sum = team_sum(sg, parts[turn]);
-        if (i < count) {
-            write_float(values + (size_t)i * 4 + team_component(), sum);
-        }
+    const bool late = subgroup_lane() & 2;
+    const float2 kept = pair_sum(sg, part);
+    return (late ? kept.y : kept.x) +
+           subgroup_shuffle_f32(sg, late ? kept.x : kept.y, subgroup_lane() ^ 2);
+}
+
+// Writes the sum of the team's parts as the float4 of point i.
+static inline void write_team_sum(const subgroup sg, const float4 part, const uint i,
+                                  const uint count, __global float *values)
+{
+    const float sum = team_sum(sg, part);
+    if (i < count) {
+        write_float(values + (size_t)i * 4 + team_component(), sum);
     }
 }
+
+#endif

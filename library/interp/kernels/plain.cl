@@ -15,19 +15,9 @@
 #endif
 
 // Left alone, the compiler saves registers by waiting for some loads before it starts the rest. So
-// each kernel says how many work items to make room for, if they have four channels.
+// each kernel says how many work items to make room for.
 #define SAMPLING(items)                                                                            \
-    __kernel GROUP_SIZE_AND_COUNT(                                                                 \
-        GROUP, (CHANNELS == 4 && (items) < CAPACITY ? (items) : CAPACITY) / GROUP)
-
-// Neighbouring cells share a row. When both read it in the same instruction, and not one as its
-// near row and the other as its far one, the instruction touches half as many cache lines. With
-// one channel that saves less than it costs.
-static inline span even_sample_first(const span at)
-{
-    const span swapped = {at.index, at.high, at.low, 1 - at.fraction, at.share};
-    return at.low % 2 == 0 ? at : swapped;
-}
+    __kernel GROUP_SIZE_AND_COUNT(GROUP, ((items) < CAPACITY ? (items) : CAPACITY) / GROUP)
 
 // What follows each sample, in the grid or beyond its end.
 static inline uint sample_after(const uint index, const uint size, const uint boundary)
@@ -35,9 +25,14 @@ static inline uint sample_after(const uint index, const uint size, const uint bo
     return index + 1 < size ? index + 1 : (boundary == HK_BOUNDARY_REPEAT ? 0 : size - 1);
 }
 
+static inline uint padded_sample(const uint index, const uint size, const uint boundary)
+{
+    return index < size ? index : sample_after(size - 1, size, boundary);
+}
+
 static inline span split_clamped(const float u, const uint size)
 {
-    span at = split_quickly(u, (float)size, true, 0, (float)size - 1);
+    span at = split_quickly(u, (float)size, true, 0, -1);
     at.low = (uint)at.index;
     return at;
 }
@@ -83,27 +78,72 @@ static inline cell find_cell(const point position, const uint4 size)
     return at;
 }
 
-static inline texel plain_at(__global const texel *field, const uint4 size, cell at)
+// A cell's first corner, and the ways from there along each axis.
+typedef struct {
+    uint first;
+    int x, y, z;
+} places;
+
+static inline texel blend_places(__global const texel *texels, const places in, const cell at)
 {
-    at.x.high = sample_after(at.x.low, size.x, size.w);
-    at.y.high = sample_after(at.y.low, size.y, size.w);
-    at.z.high = sample_after(at.z.low, size.z, size.w);
-#if CHANNELS == 4
-    at.y = DIMS > 1 ? even_sample_first(at.y) : at.y;
-    at.z = DIMS > 2 ? even_sample_first(at.z) : at.z;
-#endif
-    return linear_at(field, size, at);
+    __global const texel *addresses[8] = {texels + in.first};
+    texel corners[CORNERS];
+#pragma unroll
+    for (int corner = 0; corner < CORNERS; corner++) {
+        if (corner > 0) {
+            addresses[corner] = corner & 1   ? addresses[corner - 1] + in.x
+                                : corner & 2 ? addresses[corner - 2] + in.y
+                                             : addresses[0] + in.z;
+        }
+        corners[corner] = *addresses[corner];
+    }
+    return blend(corners, at);
 }
 
-SAMPLING(1280)
-void interp_plain(__global const texel *restrict field, const uint4 size,
-                  __global const point *restrict points, const uint count,
-                  __global texel *restrict values)
+// From a sample to the next along each axis,
+static inline uint4 steps_in_samples(const uint4 size)
 {
-    const uint i = (uint)get_global_id(0);
-    if (i < count) {
-        write_texel(values + i, plain_at(field, size, find_cell(read_point(points + i), size)));
+    return make_uint4(1, size.x, size.x * size.y, 0);
+}
+
+// and from the last one to what follows it.
+static inline uint4 jumps_in_samples(const uint4 size)
+{
+    const uint layer = size.x * size.y;
+    return size.w == HK_BOUNDARY_REPEAT
+               ? make_uint4(1 - size.x, size.x - layer, layer - layer * size.z, 0)
+               : make_uint4(0, 0, 0, 0);
+}
+
+static inline places places_in_samples(const cell at, const uint4 size)
+{
+    const uint4 steps = steps_in_samples(size);
+    const uint4 jumps = jumps_in_samples(size);
+    const places in = {texel_index(size, at.x.low, at.y.low, at.z.low),
+                       (int)(at.x.low < size.x - 1 ? steps.x : jumps.x),
+                       (int)(at.y.low < size.y - 1 ? steps.y : jumps.y),
+                       (int)(at.z.low < size.z - 1 ? steps.z : jumps.z)};
+    return in;
+}
+
+// Neighbouring cells share a row. When both read it in the same instruction, and not one as its
+// near row and the other as its far one, the instruction touches half as many cache lines. With
+// one channel that saves less than it costs.
+static inline void even_sample_first(span *at, int *way, uint *first)
+{
+    if (CHANNELS == 4 && at->low % 2) {
+        *first += (uint)*way;
+        *way = -*way;
+        at->fraction = 1 - at->fraction;
     }
+}
+
+static inline texel plain_at(__global const texel *field, const uint4 size, cell at)
+{
+    places in = places_in_samples(at, size);
+    even_sample_first(&at.y, &in.y, &in.first);
+    even_sample_first(&at.z, &in.z, &in.first);
+    return blend_places(field, in, at);
 }
 
 #endif

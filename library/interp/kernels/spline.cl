@@ -2,6 +2,8 @@
 // the force and the potential.
 // Example defines: DIMS=3 CHANNELS=4 GROUP=128
 //
+// BOUNDARY, if defined, stands for the argument, which saves instructions.
+//
 // A quad is four coefficients along the last axis, so a point in 3D reads 4 x 4 of them.
 
 #include "lanes.cl"
@@ -37,8 +39,7 @@ static inline knot knot_along(const float coordinate, const uint size, const hk_
     }
     const bool mirror = boundary == HK_BOUNDARY_MIRROR;
     const float u = mirror ? hk_interp_reduce(coordinate, HK_BOUNDARY_MIRROR, 0) : coordinate;
-    const span at =
-        split_quickly(mirror ? fabs(u) : u, (float)size, true, -TAIL, (float)size + TAIL);
+    const span at = split_quickly(mirror ? fabs(u) : u, (float)size, true, -TAIL, TAIL);
     const int wanted = at.index - 1 + (int)margin_of(boundary);
     const int first = clamp(wanted, 0, (int)(size + 2 * margin_of(boundary)) - 4);
     const knot found = {(uint)first, copysign(at.fraction, mirror ? u : 1.0f), wanted - first};
@@ -92,14 +93,14 @@ static inline float inner(const float4 a, const float4 b)
 
 #if DIMS > 1
 // What the coefficients at one x add to the three slopes and to the value.
-static inline float4 slab(__global const float4 *quads, const uint pitch, const float2 x,
+static inline float4 slab(__global const float4 *quads, const uint4 rows, const float2 x,
                           const taps y, const taps z)
 {
 #if DIMS == 3
-    const float4 a = quads[0];
-    const float4 b = quads[pitch];
-    const float4 c = quads[2 * pitch];
-    const float4 d = quads[3 * pitch];
+    const float4 a = quads[rows.x];
+    const float4 b = quads[rows.y];
+    const float4 c = quads[rows.z];
+    const float4 d = quads[rows.w];
     const float4 level = a * y.value.x + b * y.value.y + c * y.value.z + d * y.value.w;
     const float4 tilt = a * y.slope.x + b * y.slope.y + c * y.slope.z + d * y.slope.w;
     const float value = inner(level, z.value);
@@ -112,15 +113,29 @@ static inline float4 slab(__global const float4 *quads, const uint pitch, const 
 }
 #endif
 
+// From the first of a point's four rows to each of them, starting `turns` rows before the first.
+static inline uint4 rows_of(const uint pitch, const uint turns)
+{
+    return make_uint4((4 - turns) % 4 * pitch, (5 - turns) % 4 * pitch, (6 - turns) % 4 * pitch,
+                      (7 - turns) % 4 * pitch);
+}
+
+// The weights of those rows.
+static inline float4 turned(const float4 weights, const uint turns)
+{
+    const float4 w = turns & 1 ? make_float4(weights.w, weights.x, weights.y, weights.z) : weights;
+    return turns & 2 ? make_float4(w.z, w.w, w.x, w.y) : w;
+}
+
 // The slopes along the axes, and the value.
-static inline float4 spline_at(__global const float4 *quads, const uint pitch, const taps x,
+static inline float4 spline_at(__global const float4 *quads, const uint4 rows, const taps x,
                                const taps y, const taps z)
 {
 #if DIMS > 1
-    return slab(quads, pitch, make_float2(x.value.x, x.slope.x), y, z) +
-           slab(quads + 1, pitch, make_float2(x.value.y, x.slope.y), y, z) +
-           slab(quads + 2, pitch, make_float2(x.value.z, x.slope.z), y, z) +
-           slab(quads + 3, pitch, make_float2(x.value.w, x.slope.w), y, z);
+    return slab(quads, rows, make_float2(x.value.x, x.slope.x), y, z) +
+           slab(quads + 1, rows, make_float2(x.value.y, x.slope.y), y, z) +
+           slab(quads + 2, rows, make_float2(x.value.z, x.slope.z), y, z) +
+           slab(quads + 3, rows, make_float2(x.value.w, x.slope.w), y, z);
 #else
     return make_float4(inner(quads[0], x.slope), 0, 0, inner(quads[0], x.value));
 #endif
@@ -133,8 +148,8 @@ static inline float4 as_force(const float4 slopes, const float4 x, const float4 
     return force;
 }
 
-// `plane` has the channel, the field's channels, and the quads of each. `force_x` is the force that
-// a slope of 1 along x gives.
+// `plane` has the channel, the field's channels, the quads of each, and how many points ahead a
+// prefetch is. `force_x` is the force that a slope of 1 along x gives.
 __kernel GROUP_SIZE_AND_COUNT(GROUP, 1024 / GROUP) void interp_spline(
     __global const float4 *restrict all_quads, const uint4 size,
     __global const point *restrict points, const uint count, __global float *restrict values,
@@ -143,7 +158,11 @@ __kernel GROUP_SIZE_AND_COUNT(GROUP, 1024 / GROUP) void interp_spline(
     // Lanes past the end take the last point again, since every lane must reach the votes.
     const uint i = (uint)get_global_id(0);
     const float4 position = in_space(read_point(points + min(i, count - 1)));
+#ifdef BOUNDARY
+    const hk_boundary boundary = (hk_boundary)BOUNDARY;
+#else
     const hk_boundary boundary = (hk_boundary)size.w;
+#endif
     const knot none = {0, 0, 0};
     const knot x = knot_along(position.x, size.x, boundary);
     const knot y = DIMS > 1 ? knot_along(position.y, size.y, boundary) : none;
@@ -161,8 +180,15 @@ __kernel GROUP_SIZE_AND_COUNT(GROUP, 1024 / GROUP) void interp_spline(
     const bool alone = true;
 #endif
     if (alone && i < count) {
-        const float4 result = spline_at(quads + first, pitch, taps_of(x, boundary),
-                                        taps_of(y, boundary), taps_of(z, boundary));
+        if (DIMS == 3) {
+            prefetch_points(points, i + plane.w, count);
+        }
+        // Lanes in neighbouring cells then read a row that they share in the same instruction.
+        const uint turns = DIMS == 3 ? y.first % 4 : 0;
+        const taps along_y = taps_of(y, boundary);
+        const taps turned_y = {turned(along_y.value, turns), turned(along_y.slope, turns)};
+        const float4 result = spline_at(quads + first, rows_of(pitch, turns), taps_of(x, boundary),
+                                        turned_y, taps_of(z, boundary));
 #if CHANNELS == 4
         write_texel((__global float4 *)values + i, as_force(result, force_x, force_y, force_z));
 #else
@@ -184,12 +210,16 @@ __kernel GROUP_SIZE_AND_COUNT(GROUP, 1024 / GROUP) void interp_spline(
         const float4 request = requests[owner_in_turn(turn)];
         parts[turn] =
             alone ? request
-                  : as_force(slab(quads + as_uint(request.w) + tap, pitch, tap_at(tap, request.x),
-                                  taps_at(request.y), taps_at(request.z)),
+                  : as_force(slab(quads + as_uint(request.w) + tap, rows_of(pitch, 0),
+                                  tap_at(tap, request.x), taps_at(request.y), taps_at(request.z)),
                              force_x, force_y, force_z);
     }
 #if CHANNELS == 4
-    write_team_sums(sg, parts, alone ? 0 : count, values);
+    UNROLL_SHUFFLES
+    for (uint turn = 0; turn < 4; turn++) {
+        write_team_sum(sg, parts[turn], (uint)get_group_id(0) * GROUP + owner_in_turn(turn),
+                       alone ? 0 : count, values);
+    }
 #else
     const float sum = team_sum(sg, make_float4(parts[0].w, parts[1].w, parts[2].w, parts[3].w));
     const uint served = (uint)get_group_id(0) * GROUP + owner_in_turn(team_component());
