@@ -82,6 +82,8 @@ void scatter_battery(hx_points *points)
         // Halves that share a word, and more of them than items.
         {{1101, 1399}, {33, 99}, "hard=signs keys=sorted races=1 type=f16,bf16"},
         {{1101, 1399}, {4097, 4999}, "hard=decades keys=zipf width=40 padding=10 type=f16"},
+        // Wide halves in bins of a few items, and one bin with most of them.
+        {{301, 499}, {101, 199}, "hard=hot width=133 padding=10 type=bf16 variant=auto"},
     };
     for (size_t i = 0; i < HX_COUNT(inputs); i++) {
         const uint64_t n = hx_points_odd(points, inputs[i].n[0], inputs[i].n[1]);

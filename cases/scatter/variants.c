@@ -23,6 +23,16 @@ static const void *set_up_direct(hx_trial *trial, const scatter_problem *problem
     const scatter_method *method = hx_trial_variant(trial)->config;
     hx_kernel **kernel = hx_alloc(hx_trial_arena(trial), 1, sizeof(hx_kernel *));
     *kernel = scatter_direct_kernel(trial, problem->type, method->kernel);
+    const hx_native_adds has = hx_device_describe(hx_trial_device(trial))->native_adds;
+    const bool native[] = {[SCATTER_F32] = has.f32,
+                           [SCATTER_F64] = has.f64,
+                           [SCATTER_U32] = true,
+                           [SCATTER_F16] = has.f16,
+                           [SCATTER_BF16] = has.bf16};
+    if (method == &scatter_atomic && !native[problem->type->kind]) {
+        hx_trial_note(trial, "a compare-and-swap loop: the device has no atomic add of %s",
+                      problem->type->name);
+    }
     return (const void *)kernel;
 }
 

@@ -11,8 +11,8 @@
 #define MOST_SLICES 6U
 // The share of the items that global atomics add in the time of one such reading.
 #define OVERLAPPED_PERCENT 3U
-// A partition's launches pay from this many items.
-#define LEAST_PARTITIONED (1U << 21)
+// A partition's launches pay from this many bytes of values for each of those `few_items`.
+#define PARTITIONED_BYTES 20U
 // Up to this many windows, `cached` beats a partition whose buckets do not fit local memory.
 #define FEW_WINDOWS 4U
 
@@ -30,38 +30,51 @@ static bool cache_suits_skew(const scatter_engine *engine)
     return scatter_cached_windows(engine) <= (whole_buckets ? 1 : FEW_WINDOWS);
 }
 
+static bool slices_pay(const scatter_engine *engine, const uint32_t count)
+{
+    return slices_for(engine) <= MOST_SLICES && count / 4 >= engine->bins;
+}
+
+// While the sums stay in the cache, an atomic costs less than moving 8 bytes twice.
+static bool partition_pays(const scatter_engine *engine, const uint32_t count)
+{
+    const bool light = engine->value_bytes == sizeof(uint32_t) || engine->words > 1;
+    return count * engine->value_bytes / PARTITIONED_BYTES >= engine->few_items &&
+           count >= engine->bins / 4 && (light || scatter_cached_windows(engine) > 1) &&
+           scatter_partition_fits(engine);
+}
+
 // The sizes narrow the choice, and a look at the keys makes it.
 static scatter_routes routes_for(const scatter_engine *engine, uint32_t count)
 {
-    if (slices_for(engine) <= MOST_SLICES && count / 4 >= engine->bins) {
+    if (slices_pay(engine, count)) {
         const enum scatter_route skewed =
             engine->bins <= scatter_table_bins(engine) ? SCATTER_PRIVATE : SCATTER_CACHED;
         return (scatter_routes){SCATTER_RUNS, skewed, SCATTER_PRIVATE};
     }
     // On spread keys, SCATTER_RUNS is one global atomic an item.
-    if (count < LEAST_PARTITIONED || count < engine->bins / 4 || !scatter_partition_fits(engine)) {
+    if (!partition_pays(engine, count)) {
         return (scatter_routes){SCATTER_RUNS, SCATTER_CACHED, SCATTER_RUNS};
     }
     const enum scatter_route skewed = cache_suits_skew(engine) ? SCATTER_CACHED : SCATTER_PARTITION;
     return (scatter_routes){SCATTER_RUNS, skewed, SCATTER_PARTITION};
 }
 
-static bool may_take(scatter_routes routes, enum scatter_route route)
-{
-    return routes.ordered == route || routes.skewed == route || routes.spread == route;
-}
-
 // SCATTER_ROUTES where the sizes alone do not decide.
 static enum scatter_route route_by_sizes(const scatter_engine *engine, const uint32_t count)
 {
+    if (count < engine->few_items) {
+        return SCATTER_MERGED;
+    }
     const bool many = count / MANY_TIMES >= engine->few_items;
     if (engine->bins <= scatter_min(FEW_BINS, scatter_table_bins(engine))) {
-        return count < engine->few_items / 2                ? SCATTER_MERGED
-               : !many || scatter_private_is_immune(engine) ? SCATTER_PRIVATE
-                                                            : SCATTER_ROUTES;
+        return !many || scatter_private_is_immune(engine) ? SCATTER_PRIVATE : SCATTER_ROUTES;
     }
-    const bool sparse = count / SPARSE_ITEMS < engine->bins;
-    return count < engine->few_items || (sparse && !many) ? SCATTER_MERGED : SCATTER_ROUTES;
+    if (engine->bins <= engine->merged_bins) {
+        return count / (MANY_TIMES / 2) < engine->few_items ? SCATTER_MERGED : SCATTER_ROUTES;
+    }
+    const bool dense = slices_pay(engine, count) && count / SPARSE_ITEMS >= engine->bins;
+    return many || dense || partition_pays(engine, count) ? SCATTER_ROUTES : SCATTER_MERGED;
 }
 
 static void choose_plan(scatter_engine *engine, uint32_t count)
@@ -69,7 +82,7 @@ static void choose_plan(scatter_engine *engine, uint32_t count)
     engine->plan = engine->plans[route_by_sizes(engine, count)];
 }
 
-static void add_by_plan(const scatter_engine *engine, const scatter_items *items)
+static void add_by_plan(scatter_engine *engine, const scatter_items *items)
 {
     if (engine->plan == engine->plans[SCATTER_PRIVATE]) {
         scatter_launch_private(engine, items, 1);
@@ -81,16 +94,16 @@ static void add_by_plan(const scatter_engine *engine, const scatter_items *items
     }
     const scatter_routes routes = routes_for(engine, items->count);
     scatter_look(engine, items, routes);
-    if (may_take(routes, SCATTER_PRIVATE)) {
+    scatter_launch_runs(engine, items);
+    if (scatter_may_take(routes, SCATTER_PRIVATE)) {
         scatter_launch_private(engine, items, slices_for(engine));
     }
-    if (may_take(routes, SCATTER_CACHED)) {
+    if (scatter_may_take(routes, SCATTER_CACHED)) {
         scatter_launch_cached(engine, items);
     }
-    if (may_take(routes, SCATTER_PARTITION)) {
+    if (scatter_may_take(routes, SCATTER_PARTITION)) {
         scatter_launch_partition(engine, items);
     }
-    scatter_launch_runs(engine, items);
 }
 
 void scatter_add_fastest(scatter_engine *engine, const scatter_items *items)

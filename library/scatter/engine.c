@@ -16,15 +16,10 @@
 #define TILE_START_BYTES (1025 * sizeof(uint32_t)) // left for the starts of 1024 buckets
 // The fewest items that are worth a work item's share of clearing and flushing a table.
 #define LEAST_ITEMS_EACH 16U
-#define MERGED_GROUP 512U
-#define MERGED_SLOTS 2048U // at most
-#define RUN_STEP 128U      // items that a subgroup of `runs` reads at once
+#define RUN_STEP 128U // items that a subgroup of `runs` reads at once
 // Keys this close share a cache line or two, so their global atomics travel together.
 #define NEAR_KEYS 16U
 
-// The sums that stay in the last-level cache while items stream through it. OpenCL does not tell
-// that cache's size on every GPU, so this is the figure for an H100.
-#define WINDOW_BYTES ((size_t)24 << 20)
 // Past this many readings of the items, missing the cache is cheaper.
 #define MOST_WINDOWS 8U
 
@@ -37,6 +32,9 @@ static void fit_tables(scatter_engine *engine, const hx_device_info *info)
         engine->declared_table
             ? DECLARED_TABLE_BYTES
             : scatter_min(info->local_bytes - RESERVED_LOCAL_BYTES, MOST_TABLE_BYTES);
+    engine->merged_bins =
+        scatter_min(engine->table_bytes, info->local_bytes - RESERVED_LOCAL_BYTES) /
+        (uint32_t)engine->sum_bytes;
     if (info->gpu) {
         const bool large = engine->table_bytes + RESERVED_LOCAL_BYTES >= LARGE_LOCAL_BYTES &&
                            info->max_group_size >= UNIT_WORK_ITEMS;
@@ -129,32 +127,22 @@ void scatter_launch_subgroup(const scatter_engine *engine, const scatter_items *
     }
 }
 
-void scatter_launch_merged(const scatter_engine *engine, const scatter_items *items)
-{
-    const uint32_t size = scatter_min(engine->group_size, MERGED_GROUP);
-    const uint32_t each =
-        scatter_divide_up(items->count, (uint64_t)engine->groups * engine->group_size);
-    const uint32_t slots =
-        scatter_min(scatter_min(engine->bins, (uint64_t)size * each), MERGED_SLOTS);
-    const uint32_t bits = scatter_bits_for(slots);
-    for (uint32_t word = 0; word < engine->words; word++) {
-        HX_LAUNCH(hx_program_kernel(engine->program, "scatter_merged"),
-                  hx_shape_cover(scatter_divide_up(items->count, each), size),
-                  SCATTER_ITEM_ARGS(engine, items, word), hx_arg_u32(engine->bins),
-                  hx_arg_u32(each), hx_arg_u32(bits),
-                  hx_arg_local((engine->sum_bytes + sizeof(uint32_t)) << bits));
-    }
-}
-
-void scatter_look(const scatter_engine *engine, const scatter_items *items, scatter_routes routes)
+void scatter_look(scatter_engine *engine, const scatter_items *items, scatter_routes routes)
 {
     const uint32_t choices[4] = {routes.ordered, routes.skewed, routes.spread};
     // Local memory is faster than global atomics on close keys, and slower only on equal ones.
     const uint32_t reach = routes.spread == SCATTER_PRIVATE ? 0 : NEAR_KEYS;
+    const uint32_t counters = scatter_may_take(routes, SCATTER_PARTITION)
+                                  ? scatter_partition_layout(engine).buckets + 1
+                                  : 0;
+    if (counters > 0) {
+        engine->items_before = hx_buffer_scratch(engine->device, counters * sizeof(uint32_t));
+    }
     HX_LAUNCH(hx_program_kernel(engine->program, "scatter_look"),
               hx_shape_groups(1, engine->group_size), hx_arg_buffer(items->keys),
               hx_arg_u32(items->count), hx_arg_buffer(engine->plan),
               hx_arg_value(choices, sizeof choices), hx_arg_u32(reach),
+              hx_arg_buffer(engine->items_before), hx_arg_u32(counters),
               hx_arg_local(SCATTER_LOOK_SLOTS * sizeof(uint32_t)));
 }
 
@@ -165,10 +153,10 @@ void scatter_launch_runs(const scatter_engine *engine, const scatter_items *item
         scatter_divide_up(items->count, (uint64_t)subgroups * RUN_STEP) * RUN_STEP;
     const uint64_t lanes = (uint64_t)scatter_divide_up(items->count, span) * HX_SUBGROUP_SIZE;
     for (uint32_t word = 0; word < engine->words; word++) {
-        HX_LAUNCH(hx_program_kernel(engine->program, "scatter_runs"),
-                  hx_shape_cover(lanes, engine->subgroup_size),
-                  SCATTER_ITEM_ARGS(engine, items, word), hx_arg_u32(span), hx_arg_buffer(NULL),
-                  hx_arg_buffer(NULL));
+        HX_LAUNCH_EARLY(hx_program_kernel(engine->program, "scatter_runs"),
+                        hx_shape_cover(lanes, engine->subgroup_size),
+                        SCATTER_ITEM_ARGS(engine, items, word), hx_arg_u32(span),
+                        hx_arg_buffer(NULL), hx_arg_buffer(NULL));
     }
 }
 
@@ -208,17 +196,18 @@ void scatter_launch_private(const scatter_engine *engine, const scatter_items *i
     const uint32_t bits = copy_bits(engine);
     const uint64_t groups = groups_for(engine, items->count, engine->groups / slices);
     for (uint32_t word = 0; word < engine->words; word++) {
-        HX_LAUNCH(hx_program_kernel(engine->program, "scatter_private"),
-                  hx_shape_groups(groups * slices, engine->group_size),
-                  SCATTER_ITEM_ARGS(engine, items, word), hx_arg_u32(engine->bins),
-                  hx_arg_u32(slices), hx_arg_u32(slice_bins), hx_arg_u32(bits),
-                  scatter_table_arg(engine, slice_bins * engine->sum_bytes << bits));
+        HX_LAUNCH_EARLY(hx_program_kernel(engine->program, "scatter_private"),
+                        hx_shape_groups(groups * slices, engine->group_size),
+                        SCATTER_ITEM_ARGS(engine, items, word), hx_arg_u32(engine->bins),
+                        hx_arg_u32(slices), hx_arg_u32(slice_bins), hx_arg_u32(bits),
+                        scatter_table_arg(engine, slice_bins * engine->sum_bytes << bits));
     }
 }
 
 uint32_t scatter_cached_windows(const scatter_engine *engine)
 {
-    return scatter_divide_up(engine->bins * engine->sum_bytes, WINDOW_BYTES);
+    return scatter_divide_up(engine->bins * engine->sum_bytes,
+                             scatter_cached_bytes(engine->device));
 }
 
 void scatter_launch_cached(const scatter_engine *engine, const scatter_items *items)
@@ -231,10 +220,10 @@ void scatter_launch_cached(const scatter_engine *engine, const scatter_items *it
     const uint32_t slots = scatter_min(engine->table_bytes / slot_bytes,
                                        scatter_divide_up(items->count, (uint64_t)groups * 4));
     for (uint32_t word = 0; word < engine->words; word++) {
-        HX_LAUNCH(hx_program_kernel(engine->program, "scatter_cached"),
-                  hx_shape_groups((uint64_t)groups * windows, engine->group_size),
-                  SCATTER_ITEM_ARGS(engine, items, word),
-                  hx_arg_u32(scatter_divide_up(engine->bins, windows)), hx_arg_u32(groups),
-                  hx_arg_u32(slots), scatter_table_arg(engine, slots * slot_bytes));
+        HX_LAUNCH_EARLY(hx_program_kernel(engine->program, "scatter_cached"),
+                        hx_shape_groups((uint64_t)groups * windows, engine->group_size),
+                        SCATTER_ITEM_ARGS(engine, items, word),
+                        hx_arg_u32(scatter_divide_up(engine->bins, windows)), hx_arg_u32(groups),
+                        hx_arg_u32(slots), scatter_table_arg(engine, slots * slot_bytes));
     }
 }

@@ -28,6 +28,7 @@ typedef struct scatter_engine {
     uint32_t few_items;     // fewer take less time than a look at the keys and its launches
     size_t table_bytes;     // the local memory that one of them may use
     bool declared_table;    // the kernels declare all of it, whatever a launch needs
+    uint32_t merged_bins;   // that fit the table of `merged`, which is never declared
     uint32_t split_size;    // the group size of the partition's first pass
     uint32_t split_groups;  // of that size, which the device runs at once
     uint32_t tile_items;    // that one of them orders together
@@ -35,7 +36,8 @@ typedef struct scatter_engine {
 
     // Of the present call.
     uint32_t bins;
-    hx_buffer *plan; // one of `plans`
+    hx_buffer *plan;         // one of `plans`
+    hx_buffer *items_before; // each bucket of the partition; a look that may choose it clears them
 } scatter_engine;
 
 // The define that selects the type in the kernels.
@@ -62,8 +64,13 @@ typedef struct scatter_routes {
     enum scatter_route spread;
 } scatter_routes;
 
+static inline bool scatter_may_take(const scatter_routes routes, const enum scatter_route route)
+{
+    return routes.ordered == route || routes.skewed == route || routes.spread == route;
+}
+
 // Samples the keys, and writes the route and the hot keys into the last of the plans.
-void scatter_look(const scatter_engine *engine, const scatter_items *items, scatter_routes routes);
+void scatter_look(scatter_engine *engine, const scatter_items *items, scatter_routes routes);
 
 // These choose the engine's plan, and add the items.
 void scatter_add_fastest(scatter_engine *engine, const scatter_items *items);
@@ -87,6 +94,14 @@ bool scatter_private_is_immune(const scatter_engine *engine);
 uint32_t scatter_cached_windows(const scatter_engine *engine);
 scatter_layout scatter_partition_layout(const scatter_engine *engine);
 bool scatter_partition_fits(const scatter_engine *engine);
+
+// The sums that stay in the last-level cache while items stream through it.
+static inline size_t scatter_cached_bytes(const hx_device *device)
+{
+    const size_t least = (size_t)1 << 20; // for a device that does not tell
+    const size_t half = hx_device_describe(device)->cache_bytes / 2;
+    return half > least ? half : least;
+}
 
 static inline uint32_t scatter_min(uint64_t a, uint64_t b)
 {

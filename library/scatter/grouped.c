@@ -15,7 +15,7 @@ static void *set_up(hx_arena *arena, hx_device *device, const uint64_t variant)
                            (unsigned)(variant / 2 % 8), variant % 2 ? " FIXED" : "");
 }
 
-void scatter_add_grouped(const scatter_rows *rows, const bool stable, const bool fixed)
+void scatter_add_grouped(const scatter_rows *rows, const bool fixed)
 {
     hx_device *device = rows->keys.device;
     const uint32_t count = rows->keys.count;
@@ -30,22 +30,25 @@ void scatter_add_grouped(const scatter_rows *rows, const bool stable, const bool
     const uint32_t spans = scatter_divide_up(count, span);
     hx_program *program = call_state(device, set_up, 16ULL * rows->type + 2ULL * pack + fixed);
 
-    const hx_pairs grouped = scatter_keys_group(&rows->keys, stable);
+    const hx_pairs grouped =
+        scatter_sort(device, (hx_pairs){scatter_keys_narrow(&rows->keys), NULL}, sizeof(uint32_t),
+                     count, rows->keys.bins);
     hx_buffer *heads = hx_buffer_scratch(device, total_bytes * spans * rows->width);
     hx_buffer *tails = hx_buffer_scratch(device, total_bytes * spans * rows->width);
-    HX_LAUNCH(hx_program_kernel(program, "scatter_spans"),
-              hx_shape_cover((uint64_t)spans * packs, SCATTER_PLAIN_GROUP),
-              hx_arg_buffer(grouped.keys), hx_arg_buffer(grouped.values),
-              hx_arg_buffer(rows->values), hx_arg_u32(count), hx_arg_u32(rows->width),
-              hx_arg_u32(span), hx_arg_buffer(heads), hx_arg_buffer(tails),
-              hx_arg_buffer(rows->sums));
+    HX_LAUNCH_EARLY(hx_program_kernel(program, "scatter_spans"),
+                    hx_shape_cover((uint64_t)spans * packs, SCATTER_PLAIN_GROUP),
+                    hx_arg_buffer(grouped.keys), hx_arg_buffer(grouped.values),
+                    hx_arg_buffer(rows->values), hx_arg_u32(count), hx_arg_u32(rows->width),
+                    hx_arg_u32(span), hx_arg_buffer(heads), hx_arg_buffer(tails),
+                    hx_arg_buffer(rows->sums));
     const uint32_t team_size = 1U << scatter_bits_for(scatter_min(packs, JOINED_PACKS));
     const uint64_t groups =
         (uint64_t)scatter_divide_up(spans - 1, SCATTER_PLAIN_GROUP / team_size) *
         scatter_divide_up(packs, team_size);
-    HX_LAUNCH(hx_program_kernel(program, "scatter_join"),
-              hx_shape_groups(groups, SCATTER_PLAIN_GROUP), hx_arg_buffer(grouped.keys),
-              hx_arg_u32(count), hx_arg_u32(rows->width), hx_arg_u32(span), hx_arg_u32(team_size),
-              hx_arg_buffer(heads), hx_arg_buffer(tails), hx_arg_buffer(rows->sums),
-              hx_arg_local(SCATTER_PLAIN_GROUP * (pack * total_bytes + sizeof(uint32_t))));
+    HX_LAUNCH_EARLY(hx_program_kernel(program, "scatter_join"),
+                    hx_shape_groups(groups, SCATTER_PLAIN_GROUP), hx_arg_buffer(grouped.keys),
+                    hx_arg_u32(count), hx_arg_u32(rows->width), hx_arg_u32(span),
+                    hx_arg_u32(team_size), hx_arg_buffer(heads), hx_arg_buffer(tails),
+                    hx_arg_buffer(rows->sums),
+                    hx_arg_local(SCATTER_PLAIN_GROUP * (pack * total_bytes + sizeof(uint32_t))));
 }

@@ -5,13 +5,6 @@
 
 #include <inttypes.h>
 
-// Counting needs fewer launches than the radix sort, but its atomics queue on common keys, and it
-// makes two passes over the bins.
-#define MOST_COUNTED_ITEMS (1U << 20)
-#define LEAST_COUNTED_BINS (1U << 10)
-#define MOST_COUNTED_BINS (1U << 22)
-#define ALLOTTED_BINS ((size_t)4 * SCATTER_PLAIN_GROUP) // by a group
-
 #define KEY_ARGS(keys)                                                                             \
     hx_arg_buffer((keys)->buffer), hx_arg_u32((keys)->words), hx_arg_u32((keys)->count),           \
         hx_arg_u32((keys)->bins)
@@ -76,35 +69,4 @@ hx_pairs scatter_sort(hx_device *device, const hx_pairs input, const size_t valu
     const hx_sort_job job = {
         .input = input, .count = count, .bits = scatter_bits_for(bins + 1), .keep_input = true};
     return hx_sort_run(call_state(device, set_up_sort, value_bytes), &job);
-}
-
-static hx_pairs group_by_counting(const scatter_keys *keys)
-{
-    const hx_shape over_items = hx_shape_cover(keys->count, SCATTER_PLAIN_GROUP);
-    const size_t groups = keys->bins / ALLOTTED_BINS + 1;
-    hx_buffer *counts =
-        hx_buffer_scratch(keys->device, (groups * ALLOTTED_BINS + 4) * sizeof(uint32_t));
-    hx_buffer *ranks = word_for_each(keys);
-    const hx_pairs grouped = {word_for_each(keys), word_for_each(keys)};
-    hx_buffer_clear(counts);
-    HX_LAUNCH(kernel_named(keys, "scatter_rank"), over_items, KEY_ARGS(keys), hx_arg_buffer(counts),
-              hx_arg_buffer(ranks));
-    HX_LAUNCH(kernel_named(keys, "scatter_allot"), hx_shape_groups(groups, SCATTER_PLAIN_GROUP),
-              hx_arg_buffer(counts));
-    HX_LAUNCH(kernel_named(keys, "scatter_place"), over_items, KEY_ARGS(keys),
-              hx_arg_buffer(counts), hx_arg_buffer(ranks), hx_arg_buffer(grouped.keys),
-              hx_arg_buffer(grouped.values));
-    hx_buffer_release(counts);
-    hx_buffer_release(ranks);
-    return grouped;
-}
-
-hx_pairs scatter_keys_group(const scatter_keys *keys, const bool stable)
-{
-    if (!stable && keys->count <= MOST_COUNTED_ITEMS && keys->bins >= LEAST_COUNTED_BINS &&
-        keys->bins <= MOST_COUNTED_BINS) {
-        return group_by_counting(keys);
-    }
-    return scatter_sort(keys->device, (hx_pairs){scatter_keys_narrow(keys), NULL}, sizeof(uint32_t),
-                        keys->count, keys->bins);
 }

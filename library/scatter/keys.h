@@ -1,4 +1,4 @@
-// A call's keys: validating them, narrowing them, and bringing equal ones together.
+// A call's keys: validating, narrowing and sorting them.
 #ifndef SCATTER_KEYS_H
 #define SCATTER_KEYS_H
 
@@ -16,9 +16,6 @@ typedef struct scatter_keys {
 void scatter_keys_validate(const scatter_keys *keys);
 // The keys in 32 bits, until the call ends.
 hx_buffer *scatter_keys_narrow(const scatter_keys *keys);
-// The keys with equal ones together, and as values their items' numbers, in scratch memory. Only
-// with `stable` is the order the same every time.
-hx_pairs scatter_keys_group(const scatter_keys *keys, bool stable);
 
 // A stable sort of 32-bit keys into scratch memory, with the padding last.
 hx_pairs scatter_sort(hx_device *device, hx_pairs input, size_t value_bytes, uint32_t count,

@@ -57,28 +57,27 @@ void scatter_launch_partition(const scatter_engine *engine, const scatter_items 
     hx_buffer *values = hx_buffer_scratch(device, room * engine->value_bytes);
     hx_buffer *bins = hx_buffer_scratch(device, room * sizeof(uint16_t));
     hx_buffer *starts = hx_buffer_scratch(device, tiles * row * sizeof(uint16_t));
-    hx_buffer *items_before = hx_buffer_scratch(device, row * sizeof(uint32_t));
-    hx_buffer_fill(items_before, 0, 0, row * sizeof(uint32_t));
 
-    HX_LAUNCH(hx_program_kernel(engine->program, "scatter_split"),
-              hx_shape_groups(scatter_min(engine->split_groups, tiles), engine->split_size),
-              hx_arg_buffer(items->keys), hx_arg_buffer(items->values), hx_arg_u32(items->count),
-              hx_arg_buffer(engine->plan), hx_arg_buffer(items->heights),
-              hx_arg_value(&layout, sizeof layout), hx_arg_buffer(values), hx_arg_buffer(bins),
-              hx_arg_buffer(starts), hx_arg_buffer(items_before),
-              scatter_table_arg(engine, stage_bytes(engine, &layout)));
+    HX_LAUNCH_EARLY(hx_program_kernel(engine->program, "scatter_split"),
+                    hx_shape_groups(scatter_min(engine->split_groups, tiles), engine->split_size),
+                    hx_arg_buffer(items->keys), hx_arg_buffer(items->values),
+                    hx_arg_u32(items->count), hx_arg_buffer(engine->plan),
+                    hx_arg_buffer(items->heights), hx_arg_value(&layout, sizeof layout),
+                    hx_arg_buffer(values), hx_arg_buffer(bins), hx_arg_buffer(starts),
+                    hx_arg_buffer(engine->items_before),
+                    scatter_table_arg(engine, stage_bytes(engine, &layout)));
     for (uint32_t word = 0; word < engine->words; word++) {
-        HX_LAUNCH(hx_program_kernel(engine->program, "scatter_gather"),
-                  hx_shape_groups((uint64_t)wanted + layout.buckets, engine->group_size),
-                  hx_arg_buffer(items->sums[word]), hx_arg_u32(items->count),
-                  hx_arg_buffer(engine->plan), hx_arg_u32(word),
-                  hx_arg_value(&layout, sizeof layout), hx_arg_buffer(values), hx_arg_buffer(bins),
-                  hx_arg_buffer(starts), hx_arg_buffer(items_before), hx_arg_u32(wanted),
-                  scatter_table_arg(engine, engine->sum_bytes * layout.table_bins));
+        HX_LAUNCH_EARLY(
+            hx_program_kernel(engine->program, "scatter_gather"),
+            hx_shape_groups((uint64_t)wanted + layout.buckets, engine->group_size),
+            hx_arg_buffer(items->sums[word]), hx_arg_u32(items->count), hx_arg_buffer(engine->plan),
+            hx_arg_u32(word), hx_arg_value(&layout, sizeof layout), hx_arg_buffer(values),
+            hx_arg_buffer(bins), hx_arg_buffer(starts), hx_arg_buffer(engine->items_before),
+            hx_arg_u32(wanted), scatter_table_arg(engine, engine->sum_bytes * layout.table_bins));
     }
 
     hx_buffer_release(values);
     hx_buffer_release(bins);
     hx_buffer_release(starts);
-    hx_buffer_release(items_before);
+    hx_buffer_release(engine->items_before);
 }

@@ -18,7 +18,7 @@ typedef struct latest_route {
     const hx_buffer *plan;
 } latest_route;
 
-static void find_hot_keys(const scatter_engine *engine, const scatter_items *items,
+static void find_hot_keys(scatter_engine *engine, const scatter_items *items,
                           const enum scatter_route route)
 {
     scatter_look(engine, items, (scatter_routes){route, route, route});
@@ -91,11 +91,10 @@ static latest_route add_rows(const scatter_rows *rows, const hk_scatter_method m
     if (method != HK_SCATTER_FASTEST && method != HK_SCATTER_SORT) {
         hx_skip("this route takes only scalars of 4 or 8 bytes");
     }
-    if (method == HK_SCATTER_FASTEST && !fixed && scatter_tiles_suit(rows)) {
-        scatter_add_tiles(rows);
-        return (latest_route){.name = "tiles"};
+    if (method == HK_SCATTER_FASTEST && !fixed) {
+        return (latest_route){.name = scatter_add_rows_fastest(rows)};
     }
-    scatter_add_grouped(rows, method == HK_SCATTER_SORT, fixed);
+    scatter_add_grouped(rows, fixed);
     return (latest_route){.name = "grouped"};
 }
 
@@ -148,10 +147,10 @@ static void add(hx_device *device, const void *arguments)
     // What is reproducible is the fastest on integers, which are the same in any order.
     const bool reproducible = call->method == HK_SCATTER_REPRODUCIBLE;
     const bool scalars = rows.width == 1 && rows.value_bytes > sizeof(uint16_t);
-    latest_route *latest = call_state(device, set_up_latest, 0);
-    *latest =
+    const latest_route route =
         (scalars ? add_scalars : add_rows)(&rows, reproducible ? HK_SCATTER_FASTEST : call->method,
                                            reproducible && rows.type != HK_U32);
+    *(latest_route *)call_state(device, set_up_latest, 0) = route;
 }
 
 hk_status hk_scatter_add(hk_handle *handle, const hk_scatter_method method, const hk_scatter *items)

@@ -1,23 +1,22 @@
 // Cuts rows into tiles of items and slices of columns, whose runs are added by global atomics.
 #include "rows.h"
 
-#define ITEMS_EACH 8U // that a work item orders
 #define CPU_GROUP_SIZE 64U
+#define TILE_UNIT 32U
 #define LEAST_TILE 256U
 #define SLICE_BYTES 512U // at most
+#define LEAST_SLICE_BYTES 64U
 #define GROUPS_PER_UNIT 4U
+// With no more bins than so many tiles have items, a tile has equal keys enough to be ordered.
+#define DENSE_TILES 2U
 // So few sums lie in so few cache lines that their atomics would queue.
 #define FEW_SUMS 4096U
 #define COPIED_SUMS (1U << 16) // in all the copies
 #define MOST_COPIES 32U
 #define LINE_SUMS 32U
-// What the last-level cache of an H100 holds of float sums, while the rows stream through it.
-#define CACHED_SUMS (6U << 20)
-// From this width on, ordering the keys costs less than the atomics that miss that cache.
-#define WIDE 32U
-#define MANY_VALUES (1U << 27)
+#define UNIT_BYTES 16U // that scatter_zero stores at once
 
-static uint32_t group_size_on(const hx_device *device)
+uint32_t scatter_tile_group_size(const hx_device *device)
 {
     return hx_device_describe(device)->gpu ? SCATTER_PLAIN_GROUP : CPU_GROUP_SIZE;
 }
@@ -32,68 +31,83 @@ static void *set_up(hx_arena *arena, hx_device *device, const uint64_t variant)
     return hx_program_load(device, "library/scatter/kernels/tiles.cl",
                            "%s PACK=%u GROUP=%u EACH=%u",
                            scatter_type_define((hk_type)(variant / 8)), (unsigned)(variant % 8),
-                           group_size_on(device), ITEMS_EACH);
+                           scatter_tile_group_size(device), SCATTER_TILE_EACH);
 }
 
-bool scatter_tiles_suit(const scatter_rows *rows)
-{
-    const scatter_keys *keys = &rows->keys;
-    if ((uint64_t)keys->bins * rows->width <= CACHED_SUMS) {
-        return true;
-    }
-    if (rows->value_bytes == sizeof(uint16_t)) { // whose tiles clear and read a float for each sum
-        return rows->width < WIDE && keys->bins <= keys->count;
-    }
-    return rows->width < WIDE || (uint64_t)keys->count * rows->width < MANY_VALUES ||
-           keys->count / 4 < keys->bins;
-}
-
-// Long tiles have long runs, so they are shortened only to give the device enough groups.
-static scatter_cut cut_for(const scatter_rows *rows, const uint32_t pack)
+// Long tiles have long runs, so with few bins the groups are fewer, and narrow their slices first.
+scatter_cut scatter_tile_cut(const scatter_rows *rows)
 {
     const hx_device *device = rows->keys.device;
-    const uint32_t group_size = group_size_on(device);
-    const uint32_t longest = group_size * ITEMS_EACH;
-    const uint32_t wanted = hx_device_describe(device)->compute_units * GROUPS_PER_UNIT;
-    const uint32_t packs = rows->width / pack;
-    const uint32_t widest = scatter_min(SLICE_BYTES / (pack * rows->value_bytes), CPU_GROUP_SIZE);
-    scatter_cut cut = {.slices = scatter_divide_up(packs, widest)};
-    cut.team_size = scatter_divide_up(packs, cut.slices);
-    const uint32_t share =
-        scatter_divide_up(rows->keys.count, scatter_divide_up(wanted, cut.slices));
-    cut.tile = scatter_min((uint64_t)scatter_divide_up(share, LEAST_TILE) * LEAST_TILE, longest);
+    const uint32_t count = rows->keys.count;
+    const uint32_t longest = scatter_tile_group_size(device) * SCATTER_TILE_EACH;
+    const bool few_bins = rows->keys.bins <= DENSE_TILES * longest;
+    const uint32_t wanted =
+        hx_device_describe(device)->compute_units * GROUPS_PER_UNIT / (few_bins ? 2 : 1);
+    const uint32_t packs = rows->width / scatter_pack(rows);
+    const uint32_t pack_bytes = scatter_pack(rows) * (uint32_t)rows->value_bytes;
+    const uint32_t fewest =
+        scatter_divide_up(packs, scatter_min(SLICE_BYTES / pack_bytes, CPU_GROUP_SIZE));
+    const uint32_t most = few_bins ? scatter_min(wanted / scatter_divide_up(count, longest),
+                                                 packs * pack_bytes / LEAST_SLICE_BYTES)
+                                   : 1;
+    scatter_cut cut = {.team_size = scatter_divide_up(packs, most > fewest ? most : fewest)};
+    cut.slices = scatter_divide_up(packs, cut.team_size);
+    // The last wave of groups should be as full as the others.
+    const uint32_t wave = wanted > cut.slices ? wanted / cut.slices : 1;
+    const uint32_t tiles = scatter_divide_up(count, (uint64_t)wave * longest) * wave;
+    const uint32_t share = scatter_divide_up(count, (uint64_t)tiles * TILE_UNIT) * TILE_UNIT;
+    cut.tile = share > LEAST_TILE ? share : LEAST_TILE;
     cut.slot_bits = scatter_bits_for(scatter_min(cut.tile, rows->keys.bins));
     return cut;
+}
+
+static hx_kernel *kernel_named(const scatter_rows *rows, const char *name)
+{
+    return hx_program_kernel(
+        call_state(rows->keys.device, set_up, 8ULL * rows->type + scatter_pack(rows)), name);
+}
+
+static void launch_tiles(const scatter_rows *rows, const scatter_cut cut, const uint32_t copies,
+                         const uint32_t pitch, hx_buffer *sums)
+{
+    const scatter_keys *keys = &rows->keys;
+    const bool streams = hx_buffer_bytes(rows->values) + hx_buffer_bytes(sums) >
+                         hx_device_describe(keys->device)->cache_bytes;
+    // It reads the caller's arrays at once, so it may start early only after a kernel of this call.
+    (sums == rows->sums ? hx_kernel_launch : hx_kernel_launch_early)(
+        kernel_named(rows, "scatter_tiles"),
+        hx_shape_groups((uint64_t)scatter_divide_up(keys->count, cut.tile) * cut.slices,
+                        scatter_tile_group_size(keys->device)),
+        HX_LIST(hx_arg, hx_arg_buffer(keys->buffer), hx_arg_u32(keys->words),
+                hx_arg_u32(keys->count), hx_arg_buffer(rows->values), hx_arg_u32(rows->width),
+                hx_arg_u32(keys->bins <= DENSE_TILES * cut.tile), hx_arg_value(&cut, sizeof cut),
+                hx_arg_u32(copies), hx_arg_u32(pitch), hx_arg_u32(streams), hx_arg_buffer(sums)));
 }
 
 void scatter_add_tiles(const scatter_rows *rows)
 {
     const scatter_keys *keys = &rows->keys;
-    const uint32_t pack = scatter_pack(rows);
-    hx_program *program = call_state(keys->device, set_up, 8ULL * rows->type + pack);
-    const scatter_cut cut = cut_for(rows, pack);
-    const uint32_t tiles = scatter_divide_up(keys->count, cut.tile);
+    const scatter_cut cut = scatter_tile_cut(rows);
     const uint64_t sums = (uint64_t)keys->bins * rows->width;
+    const size_t number_bytes = scatter_number_bytes(rows);
     const bool few = sums <= FEW_SUMS;
     const uint32_t pitch = few ? scatter_divide_up(sums, LINE_SUMS) * LINE_SUMS : 0;
-    const uint32_t copies =
-        few ? scatter_min(scatter_min(COPIED_SUMS / pitch, MOST_COPIES), tiles) : 1;
-    const bool in_place = copies == 1 && rows->value_bytes == scatter_number_bytes(rows);
-    hx_buffer *partial = rows->sums;
-    if (!in_place) {
-        partial = hx_buffer_scratch(keys->device, ((size_t)(copies - 1) * pitch + sums) *
-                                                      scatter_number_bytes(rows));
-        hx_buffer_clear(partial);
+    const uint32_t copies = few ? scatter_min(scatter_min(COPIED_SUMS / pitch, MOST_COPIES),
+                                              scatter_divide_up(keys->count, cut.tile))
+                                : 1;
+    if (copies == 1 && rows->value_bytes == number_bytes) {
+        launch_tiles(rows, cut, 1, 0, rows->sums);
+        return;
     }
-    HX_LAUNCH(hx_program_kernel(program, "scatter_tiles"),
-              hx_shape_groups((uint64_t)tiles * cut.slices, group_size_on(keys->device)),
-              hx_arg_buffer(keys->buffer), hx_arg_u32(keys->words), hx_arg_buffer(rows->values),
-              hx_arg_u32(keys->count), hx_arg_u32(rows->width), hx_arg_value(&cut, sizeof cut),
-              hx_arg_buffer(partial), hx_arg_u32(copies), hx_arg_u32(pitch));
-    if (!in_place) {
-        HX_LAUNCH(hx_program_kernel(program, "scatter_deliver"),
-                  hx_shape_cover(sums / pack, SCATTER_PLAIN_GROUP), hx_arg_buffer(partial),
-                  hx_arg_u32(copies), hx_arg_u32(pitch), hx_arg_u64(sums / pack),
-                  hx_arg_buffer(rows->sums));
-    }
+    const uint64_t units =
+        ((uint64_t)(copies - 1) * pitch + (sums + 3) / 4 * 4) * number_bytes / UNIT_BYTES;
+    hx_buffer *partial = hx_buffer_scratch(keys->device, units * UNIT_BYTES);
+    HX_LAUNCH(kernel_named(rows, "scatter_zero"),
+              hx_shape_cover((units + 3) / 4, SCATTER_PLAIN_GROUP), hx_arg_buffer(partial),
+              hx_arg_u64(units));
+    launch_tiles(rows, cut, copies, pitch, partial);
+    HX_LAUNCH_EARLY(kernel_named(rows, "scatter_deliver"),
+                    hx_shape_cover((sums + 3) / 4, SCATTER_PLAIN_GROUP), hx_arg_buffer(partial),
+                    hx_arg_u32(copies), hx_arg_u32(pitch), hx_arg_u64(sums),
+                    hx_arg_buffer(rows->sums));
 }

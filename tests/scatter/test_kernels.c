@@ -24,7 +24,13 @@ static void every_cure_is_right_in_every_type(void **state)
     (void)state;
     const test_run run = test_cases("scatter " CURES " --set type=f32,f64,u32 --set n=9001 "
                                     "--set keys=zipf --set bins=70001 --set padding=10");
-    assert_all_ok(&run, (size_t)3 * CURE_COUNT);
+    const hx_table *atomic =
+        hx_table_where(assert_all_ok(&run, (size_t)3 * CURE_COUNT), "variant", "atomic");
+    assert_string_equal(hx_table_text(hx_table_where(atomic, "type", "u32"), 0, "detail"), "");
+    if (!test_device_is_gpu()) {
+        assert_contains(hx_table_text(hx_table_where(atomic, "type", "f32"), 0, "detail"),
+                        "compare-and-swap loop");
+    }
 }
 
 static void every_cure_is_right_at_random_sizes(void **state)
@@ -54,7 +60,7 @@ static void keys_alone_are_counted(void **state)
 }
 
 // With one bin, a run passes through many groups.
-static void rows_are_summed_on_both_routes(void **state)
+static void rows_are_summed_on_every_route(void **state)
 {
     (void)state;
     const test_run run =
@@ -67,9 +73,12 @@ static void rows_are_summed_on_both_routes(void **state)
         test_cases("scatter " ROW_CURES " --set type=f16 --set width=4096 --set n=41 "
                    "--set keys=sorted --set bins=5");
     assert_all_ok(&wide, ROW_CURE_COUNT);
-    const test_run sparse = test_cases("scatter --variant auto --set type=f16 --set width=4096 "
-                                       "--set n=41 --set keys=zipf --set bins=1537");
-    assert_string_equal(hx_table_text(assert_all_ok(&sparse, 1), 0, "route"), "grouped");
+
+    // By items and by bins. Zipf keys fill some bins, and leave most with few items.
+    const test_run lists =
+        test_cases("scatter --variant auto --set type=f16 --set width=300 --set n=901 "
+                   "--set keys=zipf,sorted --set bins=301,1537 --set padding=10");
+    assert_int_equal(hx_table_rows(hx_table_where(assert_all_ok(&lists, 4), "route", "listed")), 4);
 }
 
 // So many sums that `cached` needs two windows, and a bucket is larger than local memory.
@@ -91,8 +100,8 @@ static void auto_takes_the_route_that_suits_the_keys(void **state)
     } samples[] = {
         {"keys=uniform --set bins=2^16", {10, 10}, "merged"},
         {"keys=zipf --set bins=3", {15, 22}, "private"},
-        {"keys=zipf --set bins=4096", {16, 22}, "private"},
-        {"keys=sorted --set bins=4096", {17, 22}, "runs"},
+        {"keys=zipf --set bins=4096", {17, 24}, "private"},
+        {"keys=sorted --set bins=4096", {17, 24}, "runs"},
         {"keys=zipf --set bins=2^19", {18, 25}, "cached"},
         {"keys=uniform --set bins=2^19", {21, 25}, "partition"},
     };
@@ -146,9 +155,9 @@ static void oclgrind_reports_no_other_kernel(void **state)
 
     const test_run rows =
         test_oclgrind("scatter --variant auto --variant fixed --set keys=zipf --set n=43 "
-                      "--set bins=1025 --set width=3 --set type=bf16 --set padding=10");
+                      "--set bins=11,1025 --set width=3 --set type=bf16 --set padding=10");
     assert_string_equal(rows.err, "");
-    assert_all_ok(&rows, 2);
+    assert_int_equal(hx_table_rows(hx_table_where(assert_all_ok(&rows, 4), "route", "listed")), 1);
 }
 
 int main(void)
@@ -157,7 +166,7 @@ int main(void)
         cmocka_unit_test(every_cure_is_right_in_every_type),
         cmocka_unit_test(every_cure_is_right_at_random_sizes),
         cmocka_unit_test(keys_alone_are_counted),
-        cmocka_unit_test(rows_are_summed_on_both_routes),
+        cmocka_unit_test(rows_are_summed_on_every_route),
         cmocka_unit_test(bins_past_every_cache_are_summed),
         cmocka_unit_test(auto_takes_the_route_that_suits_the_keys),
         cmocka_unit_test(clustered_keys_and_wild_values_are_summed),

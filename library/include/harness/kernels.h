@@ -176,7 +176,7 @@ typedef enum hk_scatter_method {
 HK_API hk_status hk_scatter_add(hk_handle *handle, hk_scatter_method method,
                                 const hk_scatter *items);
 // The route of the latest hk_scatter_add: "merged", "runs", "private", "cached", "partition" or
-// "subgroup", and for rows and halves "tiles" or "grouped". It waits.
+// "subgroup", and for rows and halves "tiles", "listed" or "grouped". It waits.
 HK_API hk_status hk_scatter_route(hk_handle *handle, const char **route);
 
 // ---- Lists

@@ -59,6 +59,8 @@ __kernel GROUP_SIZE_IS(GROUP) void scatter_cached(ITEM_PARAMETERS, const uint wi
                                                   TABLE_PARAMETER)
 {
     __local sum_type hot_totals[SCATTER_HOT_KEYS];
+    follow_earlier();
+    let_next_start();
     if (plan->route != SCATTER_CACHED || !uses_word(plan, count, word)) {
         return;
     }

@@ -177,12 +177,14 @@ static inline void flush_favourite(const bucket_sums *to, favourite held)
 // Neighbouring groups read neighbouring stretches at about the same time, so the cache lines that
 // two buckets share are fetched once.
 __kernel GROUP_SIZE_IS(GROUP) void scatter_gather(
-    __global sum_type *sums, const uint count, __global const scatter_plan *restrict plan,
-    const uint word, const scatter_layout layout, __global const value_type *restrict tile_values,
+    __global sum_type *sums, const uint count, __global const scatter_plan *plan, const uint word,
+    const scatter_layout layout, __global const value_type *restrict tile_values,
     __global const ushort *restrict tile_bins, __global const ushort *restrict tile_starts,
     __global const uint *restrict items_before, const uint wanted, TABLE_PARAMETER)
 {
     __local share found;
+    follow_earlier();
+    let_next_start();
     if (plan->route != SCATTER_PARTITION || !uses_word(plan, count, word)) {
         return;
     }

@@ -73,14 +73,15 @@ static inline void read_step(uint *to, __global const uint *from, const uint fir
 // A work item sums one pack of `span` items, a multiple of 8; `order` has their rows. What it has
 // of a run that began before its span goes to `heads`, and of any other that goes on, to `tails`.
 __kernel GROUP_SIZE_IS(SCATTER_PLAIN_GROUP) void scatter_spans(
-    __global const uint *restrict keys, __global const uint *restrict order,
-    __global const stored *restrict values, const uint count, const uint width, const uint span,
-    __global totals *restrict heads, __global totals *restrict tails,
-    __global stored *restrict sums)
+    __global const uint *keys, __global const uint *order, __global const stored *restrict values,
+    const uint count, const uint width, const uint span, __global totals *restrict heads,
+    __global totals *restrict tails, __global stored *restrict sums)
 {
     const uint id = get_global_id(0);
     const uint begin = id / (width / PACK) * span;
     const uint column = id % (width / PACK) * PACK;
+    follow_earlier();
+    let_next_start();
     if (begin >= count) {
         return;
     }
@@ -160,8 +161,8 @@ static inline void sum_later_teams(totals *sum, const uint key, const uint team_
 // the packs. Of the runs that begin there, one may go on without bound, and all the teams sum that.
 __kernel GROUP_SIZE_IS(SCATTER_PLAIN_GROUP) void scatter_join(
     __global const uint *restrict keys, const uint count, const uint width, const uint span,
-    const uint team_size, __global const totals *restrict heads,
-    __global const totals *restrict tails, __global stored *restrict sums, LOCAL_BLOCK memory)
+    const uint team_size, __global const totals *heads, __global const totals *tails,
+    __global stored *sums, LOCAL_BLOCK memory)
 {
     // Declared arrays would move into a helper that is called twice, where PoCL's groups share
     // them.
@@ -182,6 +183,7 @@ __kernel GROUP_SIZE_IS(SCATTER_PLAIN_GROUP) void scatter_join(
                               ? leaving
                               : SCATTER_NO_KEY;
 
+    follow_earlier(); // the keys were ready before scatter_spans let this start
     totals sum;
     totals_clear(&sum);
     bool goes_on = long_key != SCATTER_NO_KEY;

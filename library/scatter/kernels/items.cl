@@ -8,7 +8,7 @@
 // fixed point: each bin's `height`, as in the plan, and which word `sums` is.
 #define ITEM_PARAMETERS                                                                            \
     __global const uint *restrict keys, __global const value_type *restrict values,                \
-        const uint count, __global sum_type *sums, __global const scatter_plan *restrict plan,     \
+        const uint count, __global sum_type *sums, __global const scatter_plan *plan,              \
         __global const uint *restrict heights, const uint word
 
 // A kernel's table in local memory. It is sized at launch, or declared whole where only a declared

@@ -11,6 +11,7 @@
 
 typedef struct findings {
     uint near;        // samples whose next key is within reach
+    uint equal;       // samples whose next key is the same
     uint common_runs; // samples that end a run of a common key
     uint commons;
     uint common[SAMPLES / COMMON];
@@ -41,14 +42,17 @@ static inline uint rank_of(LOCAL const findings *found, LOCAL const uint *counts
 }
 
 // `routes` holds the route for keys that are ordered (x), that have common ones among them (y), and
-// for all others (z). Neighbours count as ordered if they differ by at most `reach`.
+// for all others (z). Neighbours count as ordered if they differ by at most `reach`. It also clears
+// the `counters`, which saves a command.
 __kernel GROUP_SIZE_IS(GROUP) void scatter_look(__global const uint *keys, const uint count,
                                                 __global scatter_plan *plan, const uint4 routes,
-                                                const uint reach, LOCAL_BLOCK memory)
+                                                const uint reach, __global uint *counters,
+                                                const uint counter_count, LOCAL_BLOCK memory)
 {
     __local findings found;
     LOCAL uint *counts = local_block(uint, memory);
     const uint id = get_local_id(0);
+    let_next_start();
     uint key[SAMPLES_EACH];
     uint next[SAMPLES_EACH];
     UNROLLED
@@ -60,22 +64,29 @@ __kernel GROUP_SIZE_IS(GROUP) void scatter_look(__global const uint *keys, const
     for (uint slot = id; slot < SCATTER_LOOK_SLOTS; slot += GROUP) {
         counts[slot] = 0;
     }
+    for (uint i = id; i < counter_count; i += GROUP) {
+        counters[i] = 0;
+    }
     if (id == 0) {
         found.near = 0;
+        found.equal = 0;
         found.common_runs = 0;
         found.commons = 0;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
     uint near = 0;
+    uint equal = 0;
     UNROLLED
     for (uint s = 0; s < SAMPLES_EACH; s++) {
         if (key[s] != SCATTER_NO_KEY && atomic_inc(counts + slot_of(key[s])) == COMMON - 1) {
             found.common[atomic_inc(&found.commons)] = key[s];
         }
         near += max(key[s], next[s]) - min(key[s], next[s]) <= reach ? 1u : 0u;
+        equal += key[s] == next[s] ? 1u : 0u;
     }
     atomic_add(&found.near, near);
+    atomic_add(&found.equal, equal);
     barrier(CLK_LOCAL_MEM_FENCE);
 
     uint common_runs = 0;
@@ -94,6 +105,7 @@ __kernel GROUP_SIZE_IS(GROUP) void scatter_look(__global const uint *keys, const
 
     if (id == 0) {
         const bool ordered = found.near >= SAMPLES / 4 * 3 && found.common_runs <= FEW_RUNS;
+        plan->distinct = found.equal < SAMPLES / 2;
         plan->route = ordered ? routes.x : found.commons > 0 ? routes.y : routes.z;
     }
 }

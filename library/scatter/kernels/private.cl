@@ -47,6 +47,8 @@ __kernel GROUP_SIZE_IS(GROUP) void scatter_private(ITEM_PARAMETERS, const uint b
                                                    const uint copy_bits, TABLE_PARAMETER)
 {
     __local sum_type hot_totals[SCATTER_HOT_KEYS];
+    follow_earlier();
+    let_next_start();
     if (plan->route != SCATTER_PRIVATE || !uses_word(plan, count, word)) {
         return;
     }

@@ -41,6 +41,30 @@ static inline run run_before(const subgroup sg, const quad *items, const scale b
     return before;
 }
 
+// Where runs are short it is better that neighbouring lanes take neighbouring items, whose atomics
+// then travel together.
+static inline void add_one_by_one(ITEM_PARAMETERS, const scale by)
+{
+    const uint size = get_local_size(0);
+    for (uint first = (uint)get_group_id(0) * 4 * size + (uint)get_local_id(0); first < count;
+         first += 4 * (uint)get_global_size(0)) {
+        uint key[4];
+        value_type value[4];
+        UNROLLED
+        for (uint i = 0; i < 4; i++) {
+            const uint at = first + i * size;
+            key[i] = at < count ? read_once(keys + at) : SCATTER_NO_KEY;
+            value[i] = at < count && has_values(values) ? read_once(values + at) : 1;
+        }
+        UNROLLED
+        for (uint i = 0; i < 4; i++) {
+            const run one = {key[i],
+                             to_sum(in_scale_of_bin(value[i], key[i], plan, count, heights), by)};
+            add_run(sums, one);
+        }
+    }
+}
+
 // A subgroup sums `span` items, a multiple of 128. If `last_keys` is given, the last run of each
 // span goes there and to `last_sums` instead of to its bin. With sorted keys no bin is then added
 // to twice in a launch, so the result has the same bits every time.
@@ -48,11 +72,16 @@ __kernel void scatter_runs(ITEM_PARAMETERS, const uint span, __global uint *last
                            __global sum_type *last_sums)
 {
     SUBGROUP_DECLARE(sg, SUBGROUP_SIZE);
+    follow_earlier();
+    let_next_start();
     const uint index = (uint)(get_global_id(0) / SUBGROUP_SIZE);
     const uint begin = index * span;
-    const uint end =
-        plan->route == SCATTER_RUNS && uses_word(plan, count, word) ? min(begin + span, count) : 0u;
+    const bool chosen = plan->route == SCATTER_RUNS && uses_word(plan, count, word);
+    const uint end = chosen && !plan->distinct ? min(begin + span, count) : 0u;
     const scale by = scale_of(plan, count, word);
+    if (chosen && plan->distinct) {
+        add_one_by_one(keys, values, count, sums, plan, heights, word, by);
+    }
     run carry = {SCATTER_NO_KEY, 0};
     for (uint first = begin; first < end; first += 4 * SUBGROUP_SIZE) {
         LOAD_QUADS(items, 1, first + 4 * subgroup_lane(), 0, true);

@@ -71,13 +71,14 @@ static inline void stage_tile(const subgroup sg, LOCAL uint *scan_sums, const st
 // `items_before` starts as zeros. For each bucket, and for the end, it gets the items before it.
 __kernel GROUP_SIZE_AND_COUNT(SPLIT_GROUP, 1024 / SPLIT_GROUP) void scatter_split(
     __global const uint *restrict keys, __global const value_type *restrict values,
-    const uint count, __global const scatter_plan *restrict plan,
-    __global const uint *restrict heights, const scatter_layout layout,
-    __global value_type *tile_values, __global ushort *tile_bins, __global ushort *tile_starts,
-    __global uint *items_before, TABLE_PARAMETER)
+    const uint count, __global const scatter_plan *plan, __global const uint *restrict heights,
+    const scatter_layout layout, __global value_type *tile_values, __global ushort *tile_bins,
+    __global ushort *tile_starts, __global uint *items_before, TABLE_PARAMETER)
 {
     SUBGROUP_DECLARE(sg, SPLIT_GROUP);
     __local uint scan_sums[SPLIT_GROUP / SUBGROUP_SIZE];
+    follow_earlier();
+    let_next_start();
     if (plan->route != SCATTER_PARTITION) {
         return;
     }
