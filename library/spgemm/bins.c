@@ -10,47 +10,51 @@ enum {
     KEEP_COLUMNS_BYTES = 96 * 1024,
 };
 
-// The last key of a sort is kept for padding.
-#define SORT_WORDS ((1U << (32 - SORT_PLACE_BITS)) / 32 - 1)
-
-// A row of A that one subgroup gets through quickly. A subgroup also sorts at most 512 keys.
-#define SHORT .length = 512
+// Only up to this length are a row's products known.
+#define EXACT .length = EXACT_LENGTH
+// A team goes through its row of A in turns that each wait for memory, so a small one takes no long
+// row.
+#define BRIEF .length = 128
+// Even the upper bitmap must not be mostly empty.
+#define SPARSE .spread = 128
 
 // Bins of one kernel grow down the table, since a launch may take the rows of the bins before it.
 // clang-format off
 static const auto_bin count_bins[] = {
-    {AUTO_MERGE,    64, {.length = MERGE_WAYS, .products = 56}},
-    {AUTO_HASH,     32, {SHORT, .products = 192}},
-    {AUTO_BITMAP,   32, {.above = 512, .length = 128, .products = 4096, .words = 1024, .spread = 2}},
-    {AUTO_BITMAP,  128, {.above = 512, .products = 32768, .words = 4096, .spread = 4}},
-    {AUTO_BITMAP,  512, {.above = 512, .words = 8192, .spread = 4}},
-    {AUTO_HASH,     32, {SHORT, .products = 384}},
-    {AUTO_HASH,     32, {SHORT, .products = 768}},
-    {AUTO_SPLICE,   32, {SHORT, .above = 512, .products = 16384, .splice = 2}},
-    {AUTO_SPLICE,  256, {.above = 512, .splice = 3}},
-    {AUTO_HASH,    256, {.products = 3072}},
-    {AUTO_HASH,    256, {.products = 6144}},
-    {AUTO_HASH,    256, {.products = 12288}},
+    {AUTO_SPLICE,   32, {BRIEF, .above = 512, .splice = 1, .scattered = 1}},
+    {AUTO_BITMAP,   32, {BRIEF, .products = 4096, .words = 1024, .spread = 2}},
+    {AUTO_BITMAP,  128, {.length = 512, .products = 32768, .words = 4096, .spread = 4}},
+    {AUTO_BITMAP,  512, {.above = 4096, .length = 4096, .words = 8192, .spread = 4}},
+    {AUTO_HASH,     32, {BRIEF, .products = 768}},
+    {AUTO_SPLICE,   32, {BRIEF, .products = 16384, .splice = 2}},
+    {AUTO_SPLICE,  256, {.splice = 3}},
+    {AUTO_SPARSE,  128, {EXACT, .products = 3072, SPARSE}},
+    {AUTO_SPARSE,  256, {EXACT, .products = 8192, SPARSE}},
+    {AUTO_HASH,    256, {EXACT, .products = 3072}},
+    {AUTO_HASH,    256, {EXACT, .products = 12288}},
+    {AUTO_BITMAP, 1024, {.whole = 1}},
+    {AUTO_SPARSE, 1024, {.products = 65536}},
     {AUTO_BITMAP, 1024, {0}},
     {0},
 };
 
 // What the bins of one kernel have in common.
-#define RUNS .above = 512, .length = RUN_LENGTH, .reuse = 12
-#define NARROW .above = 512, .words = 4096, .spread = 8
+#define RUNS .length = RUN_LENGTH, .words = 768, .reuse = 4
+#define WIDE .length = RUN_LENGTH, .spread = 4, .reuse = 12
+#define NARROW .words = 4096, .spread = 8
 
 static const auto_bin compute_bins[] = {
-    {AUTO_MERGE,    64, {.length = MERGE_WAYS, .products = 56, .entries = 32}},
-    {AUTO_SORT,     32, {SHORT, .products = 64, .words = SORT_WORDS}},
-    {AUTO_SORT,     32, {SHORT, .products = 256, .words = SORT_WORDS}},
-    {AUTO_SORT,     32, {SHORT, .products = 1U << SORT_PLACE_BITS, .words = SORT_WORDS}},
-    {AUTO_RUNS,     32, {RUNS, .run_entries = 1280, .entries = 512, .words = 1024}},
-    {AUTO_RUNS,     64, {RUNS, .run_entries = 4608, .entries = 768, .words = 512}},
-    {AUTO_WIDE_RUNS, 32, {RUNS, .run_entries = 1280, .entries = 512, .words = 2560}},
-    {AUTO_WIDE_RUNS, 32, {RUNS, .run_entries = 1536, .entries = 512, .words = 4096}},
-    {AUTO_RUNS,    128, {RUNS, .run_entries = 9216, .entries = 1536, .words = 4096}},
-    {AUTO_HASH,     32, {SHORT, .products = 4096, .entries = 128}},
-    {AUTO_HASH,     32, {SHORT, .products = 4096, .entries = 256}},
+    {AUTO_RUNS,      256, {RUNS, .run_entries = 512, .entries = 256}},
+    {AUTO_RUNS,      256, {RUNS, .run_entries = 1280, .entries = 512}},
+    {AUTO_RUNS,      256, {RUNS, .run_entries = 4608, .entries = 768}},
+    {AUTO_RUNS,      256, {RUNS, .run_entries = 9216, .entries = 1536}},
+    {AUTO_WIDE_RUNS, 256, {WIDE, .run_entries = 768, .entries = 384, .words = 8192}},
+    {AUTO_WIDE_RUNS, 256, {WIDE, .run_entries = 1280, .entries = 512, .words = 16384}},
+    {AUTO_WIDE_RUNS, 256, {WIDE, .run_entries = 2304, .entries = 768, .words = 32768}},
+    {AUTO_WIDE_RUNS, 256, {WIDE, .run_entries = 9216, .entries = 1536, .words = 131072}},
+    {AUTO_HASH,     32, {BRIEF, .products = 4096, .entries = 128}},
+    {AUTO_HASH,     32, {BRIEF, .products = 4096, .entries = 256}},
+    {AUTO_SPLICE,   32, {BRIEF, .above = 512, .products = 4096, .splice = 1, .scattered = 1}},
     {AUTO_BITMAP,  128, {NARROW, .products = 4096, .entries = 768}},
     {AUTO_BITMAP,  256, {NARROW, .products = 16384, .entries = 2048}},
     {AUTO_BITMAP,  512, {NARROW, .products = 32768, .entries = 3840}},
@@ -58,12 +62,15 @@ static const auto_bin compute_bins[] = {
     {AUTO_BITMAP, 1024, {NARROW, .products = 131072, .entries = 9728}},
     {AUTO_BITMAP, 1024, {NARROW, .products = 65536}},
     {AUTO_BITMAP, 1024, {NARROW}},
-    {AUTO_HASH,     32, {SHORT, .products = 4096, .entries = 512}},
-    {AUTO_SPLICE,   32, {SHORT, .above = 512, .products = 16384, .splice = 2}},
-    {AUTO_SPLICE,  256, {.above = 512, .splice = 3}},
+    {AUTO_SPLICE,   32, {BRIEF, .products = 4096, .splice = 2}},
+    {AUTO_SPLICE,  256, {.splice = 3}},
+    {AUTO_SPARSE,  128, {.products = 8192, .entries = 1024, SPARSE}},
+    {AUTO_SPARSE,  256, {.products = 16384, .entries = 2048, SPARSE}},
+    {AUTO_SPARSE,  512, {.entries = 4096, SPARSE}},
     {AUTO_HASH,    256, {.entries = 768}},
-    {AUTO_HASH,    256, {.entries = 1536}},
     {AUTO_HASH,    256, {.entries = 3072}},
+    {AUTO_BITMAP, 1024, {.whole = 1}},
+    {AUTO_SPARSE, 1024, {.entries = 65536}},
     {AUTO_BITMAP, 1024, {0}},
     {0},
 };
@@ -104,6 +111,21 @@ static uint32_t hash_slots(uint32_t keys, uint32_t most_keys)
     return smaller(power_of_two_from(4 * keys), power_of_two_from(most_keys + most_keys / 3));
 }
 
+// The upper bitmap takes at most an eighth. A part is at least one word of that, unless the row is
+// smaller.
+static team_room sparse_room(uint32_t words, uint32_t slots, uint32_t slot_bytes,
+                             uint32_t available)
+{
+    const uint32_t least_slots = 32 * 32;
+    team_room room = {0};
+    room.words = smaller(whole_quads(words / 32 + 1), available / 8 / RANKED_WORD_BYTES & ~3U);
+    room.bytes = room.words * RANKED_WORD_BYTES;
+    const uint32_t most_slots = (available - room.bytes) / slot_bytes & ~3U;
+    room.slots = smaller(whole_quads(slots), most_slots > least_slots ? most_slots : least_slots);
+    room.bytes += room.slots * slot_bytes;
+    return room;
+}
+
 static team_room count_room(const auto_bin *bin, const bin_tally *largest, uint32_t available)
 {
     team_room room = {0};
@@ -111,6 +133,8 @@ static team_room count_room(const auto_bin *bin, const bin_tally *largest, uint3
         room.slots = hash_slots(largest->products, bin->rule.products);
     } else if (bin->family == AUTO_SPLICE) {
         room.slots = room.columns = power_of_two_from(SPLICE_REST(bin->rule.splice));
+    } else if (bin->family == AUTO_SPARSE) {
+        return sparse_room(largest->words, largest->products, 4, available);
     } else if (bin->family == AUTO_BITMAP) {
         room.words = smaller(whole_quads(largest->words), available / 4 & ~3U);
     }
@@ -135,47 +159,44 @@ static team_room bitmap_room(const bin_tally *largest, uint32_t real_bytes, uint
     return room;
 }
 
+static team_room run_room(bool wide, const bin_tally *largest, uint32_t real_bytes)
+{
+    team_room room = {.slots = whole_quads(largest->run_entries),
+                      .words = whole_quads(wide ? largest->words / 32 + 1 : largest->words),
+                      .columns = whole_quads(largest->entries)};
+    const uint32_t weight_bytes = (largest->run_rows + 1) / 2 * 2 * real_bytes;
+    room.bytes = (room.words + (wide ? room.columns : 0)) * RANKED_WORD_BYTES + 4 * room.columns +
+                 room.slots * real_bytes +
+                 whole_quads(largest->length) * (STEP_BYTES + weight_bytes);
+    return room;
+}
+
 static team_room compute_room(const auto_bin *bin, const bin_tally *largest, uint32_t real_bytes,
                               uint32_t available)
 {
     const uint32_t entry_bytes = 4 + real_bytes;
     team_room room = {0};
     switch (bin->family) {
-    case AUTO_MERGE:
-        room.slots = bin->team * largest->entries;
-        room.bytes = room.slots * (entry_bytes + 1);
-        break;
     case AUTO_HASH:
         room.slots = hash_slots(largest->entries, bin->rule.entries);
         room.columns = power_of_two_from(largest->entries);
         room.bytes = room.slots * entry_bytes + 4 * room.columns;
         break;
-    case AUTO_SORT:
-        room.slots = power_of_two_from(largest->products);
-        room.columns = whole_quads(largest->entries);
-        room.bytes = (room.slots + room.columns) * entry_bytes;
+    case AUTO_SPARSE:
+        room = sparse_room(largest->words, largest->entries, RANKED_WORD_BYTES, available / 8 * 7);
+        room.columns = smaller(whole_quads(largest->entries),
+                               (available - smaller(room.bytes, available)) / entry_bytes & ~3U);
+        room.bytes += room.columns * entry_bytes;
         break;
     case AUTO_SPLICE:
         room.slots = room.columns = power_of_two_from(SPLICE_REST(bin->rule.splice));
         room.bytes = room.slots * entry_bytes + 8 * room.columns;
         break;
-    case AUTO_WIDE_RUNS:
-        room.words = whole_quads(largest->words);
-        room.columns = whole_quads(largest->entries);
-        room.slots = whole_quads(largest->run_entries);
-        room.bytes =
-            STEP_BYTES * RUN_LENGTH + 4 * room.columns +
-            (4 * room.words > room.slots * real_bytes ? 4 * room.words : room.slots * real_bytes);
-        break;
     case AUTO_BITMAP:
         return bitmap_room(largest, real_bytes, available);
     case AUTO_RUNS:
-        room.words = whole_quads(largest->words);
-        room.columns = whole_quads(largest->entries);
-        room.slots = whole_quads(largest->run_entries);
-        room.bytes = room.words * RANKED_WORD_BYTES + STEP_BYTES * RUN_LENGTH + 4 * room.columns +
-                     room.slots * real_bytes;
-        break;
+    case AUTO_WIDE_RUNS:
+        return run_room(bin->family == AUTO_WIDE_RUNS, largest, real_bytes);
     }
     return room;
 }

@@ -14,12 +14,11 @@ typedef enum auto_stage {
 
 // Each has kernels of its own.
 typedef enum auto_family {
-    AUTO_MERGE,
     AUTO_HASH,
     AUTO_BITMAP,
     AUTO_RUNS,
     AUTO_WIDE_RUNS,
-    AUTO_SORT,
+    AUTO_SPARSE,
     AUTO_SPLICE,
 } auto_family;
 

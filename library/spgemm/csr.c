@@ -1,189 +1,181 @@
-// The product in CSR: analyse the rows, count the entries of C, allocate it, and compute it.
+// The product in CSR: count the entries of C, allocate it, and compute it.
 //
-// Each pass sorts the rows into bins, and costs one round trip to learn what the bins hold.
+// Short rows cost two launches and one round trip. Long rows are sorted into bins for each pass,
+// and cost one more round trip to learn what the bins hold.
 #include "pass.h"
+#include "short.h"
 
 #include <inttypes.h>
+#include <stddef.h>
 
 // The groups that lay out C. Each adds up the sums of all before it, so there must not be many.
 enum {
-    MAX_SPANS = 2048
+    MAX_STRETCHES = 2048
 };
 
-typedef struct auto_state {
-    hx_device *device;
-    hx_kernel *analyse_outline;
-    hx_kernel *analyse_rows;
-    hx_kernel *analyse_tiles;
-    hx_kernel *analyse_counts;
-    hx_kernel *analyse_lists;
-    auto_pass passes[AUTO_STAGES];
-} auto_state;
+typedef struct analysers {
+    hx_kernel *counts;
+    hx_kernel *lists;
+} analysers;
 
-// What analyse_outline finds in one matrix.
-typedef struct outline {
-    uint32_t portions;
-    hx_buffer *first_rows;
-    hx_buffer *repeats;
-} outline;
+// How the kernels that go through all rows share them.
+typedef struct stretches {
+    uint32_t rows; // for each group
+    hx_shape shape;
+    hx_buffer *sums;
+} stretches;
 
-typedef struct analysis {
-    outline b;
-    uint32_t span; // rows of C for each group
-    hx_shape spans;
-    hx_buffer *span_sums;
-    hx_buffer *bins;   // a byte for each row
-    hx_buffer *totals; // a census for each pass
-} analysis;
-
-static void *set_up(hx_arena *arena, hx_device *device, uint64_t f64)
+static void *fit_passes(hx_arena *arena, hx_device *device, const uint64_t f64)
 {
-    auto_state *state = hx_alloc(arena, 1, sizeof *state);
-    state->device = device;
-    if (f64 && !hx_device_describe(state->device)->atomics64) {
+    if (f64 && !hx_device_describe(device)->atomics64) {
         hx_skip("sums of doubles need 64-bit atomics, which the device lacks");
     }
-    hx_program *program =
-        hx_program_load(state->device, "library/spgemm/kernels/analyse.cl", "%s", "");
-    state->analyse_outline = hx_program_kernel(program, "analyse_outline");
-    state->analyse_rows = hx_program_kernel(program, "analyse_rows");
-    state->analyse_tiles = hx_program_kernel(program, "analyse_tiles");
-    state->analyse_counts = hx_program_kernel(program, "analyse_counts");
-    state->analyse_lists = hx_program_kernel(program, "analyse_lists");
+    auto_pass *passes = hx_alloc(arena, AUTO_STAGES, sizeof *passes);
     for (auto_stage stage = AUTO_COUNT; stage < AUTO_STAGES; stage++) {
-        spgemm_auto_pass_compile(&state->passes[stage], state->device, stage, f64);
+        spgemm_auto_pass_fit(&passes[stage], device, stage, f64);
     }
+    return passes;
+}
+
+static void *compile_analysers(hx_arena *arena, hx_device *device, const uint64_t unused)
+{
+    (void)unused;
+    hx_program *program = hx_program_load(device, "library/spgemm/kernels/analyse.cl", "%s", "");
+    analysers *state = hx_alloc(arena, 1, sizeof *state);
+    *state = (analysers){hx_program_kernel(program, "analyse_counts"),
+                         hx_program_kernel(program, "analyse_lists")};
     return state;
 }
 
-static hx_buffer *scratch(const auto_state *state, size_t count, size_t size)
+static void *compile_tiler(hx_arena *arena, hx_device *device, const uint64_t unused)
 {
-    return hx_buffer_scratch(state->device, count * size);
+    (void)arena, (void)unused;
+    return hx_program_kernel(hx_program_load(device, "library/spgemm/kernels/tiles.cl", "%s", ""),
+                             "analyse_tiles");
 }
 
-// The words of columns in a unit of a row's extent, as a power of two: units have 16 bits.
-static uint32_t unit_bits(const device_csr *matrix)
+static hx_buffer *scratch(const auto_job *job, const size_t count, const size_t size)
 {
-    uint32_t bits = 0;
-    while ((matrix->cols - 1) / 32 >> bits > UINT16_MAX) {
-        bits++;
-    }
-    return bits;
+    return hx_buffer_scratch(job->device, count * size);
 }
 
-// Also fills `extents` and clears `totals`, unless they are NULL.
-static outline find_outline(const auto_state *state, const device_csr *matrix, hx_buffer *extents,
-                            hx_buffer *totals)
+static void allocate_product(auto_job *job, const uint64_t nnz)
 {
-    // About four entries for each work item, up to a subgroup for each row.
-    uint32_t lane_bits = 0;
-    while (1U << lane_bits < HX_SUBGROUP_SIZE && matrix->nnz / matrix->rows >= 8U << lane_bits) {
-        lane_bits++;
-    }
-    outline found = {.portions = (matrix->nnz + matrix->rows) / PORTION + 1};
-    found.first_rows = scratch(state, found.portions + 1, sizeof(uint32_t));
-    found.repeats = scratch(state, matrix->rows, 1);
-    HX_LAUNCH(state->analyse_outline,
-              hx_shape_cover((uint64_t)matrix->rows << lane_bits, ANALYSE_GROUP),
-              hx_arg_u32(matrix->rows), hx_arg_u32(lane_bits), hx_arg_u32(found.portions),
-              hx_arg_buffer(matrix->starts), hx_arg_buffer(matrix->columns),
-              hx_arg_buffer(found.repeats), hx_arg_buffer(found.first_rows),
-              hx_arg_u32(unit_bits(matrix)), hx_arg_buffer(extents), hx_arg_buffer(totals));
-    return found;
-}
-
-static analysis analyse_rows(const auto_state *state, auto_job *job)
-{
-    const device_csr *a = job->a;
-    analysis work = {.span = (a->rows / (MAX_SPANS * ANALYSE_GROUP) + 1) * ANALYSE_GROUP};
-    work.spans = hx_shape_groups((a->rows - 1) / work.span + 1, ANALYSE_GROUP);
-    work.span_sums = scratch(state, MAX_SPANS, sizeof(uint32_t));
-    work.bins = scratch(state, a->rows, 1);
-    work.totals = scratch(state, AUTO_STAGES, sizeof(census));
-    hx_buffer *extents = scratch(state, job->b->rows, 2 * sizeof(uint32_t));
-    work.b = find_outline(state, job->b, extents, work.totals);
-    const outline of_a = a == job->b ? work.b : find_outline(state, a, NULL, NULL);
-
-    job->b_repeats = work.b.repeats;
-    job->by_entry = a->nnz < a->rows;
-    const uint32_t filled_rows = job->by_entry ? a->nnz : a->rows;
-    job->summaries = scratch(state, filled_rows, sizeof(row_summary));
-    job->list = scratch(state, filled_rows, sizeof(uint32_t));
-    job->runs = scratch(state, a->rows, 1);
-    HX_LAUNCH(state->analyse_rows, hx_shape_groups(of_a.portions, ANALYSE_GROUP),
-              hx_arg_u32(a->rows), hx_arg_u32(job->by_entry), hx_arg_buffer(of_a.first_rows),
-              hx_arg_buffer(a->starts), hx_arg_buffer(a->columns), hx_arg_buffer(of_a.repeats),
-              hx_arg_u32(unit_bits(job->b)), hx_arg_buffer(extents),
-              hx_arg_buffer(state->passes[AUTO_COUNT].rules), hx_arg_buffer(job->summaries),
-              hx_arg_buffer(job->runs), hx_arg_buffer(work.bins), hx_arg_buffer(job->c.starts),
-              hx_arg_buffer(work.totals));
-    hx_buffer_release(extents);
-    return work;
-}
-
-static void analyse_counts(const auto_state *state, const analysis *work, const auto_job *job)
-{
-    HX_LAUNCH(state->analyse_counts, work->spans, hx_arg_u32(job->a->rows), hx_arg_u32(work->span),
-              hx_arg_u32(job->by_entry), hx_arg_buffer(job->a->starts),
-              hx_arg_buffer(job->summaries), hx_arg_buffer(job->runs),
-              hx_arg_buffer(state->passes[AUTO_COMPUTE].rules), hx_arg_buffer(job->c.starts),
-              hx_arg_buffer(work->bins), hx_arg_buffer(work->span_sums),
-              hx_arg_buffer(work->totals));
-}
-
-static void make_tiles(const auto_state *state, const analysis *work, auto_job *job)
-{
-    const device_csr *b = job->b;
-    job->tiles = scratch(state, b->nnz, 2 * sizeof(uint32_t));
-    job->tile_counts = scratch(state, b->rows, sizeof(uint32_t));
-    HX_LAUNCH(state->analyse_tiles, hx_shape_groups(work->b.portions, ANALYSE_GROUP),
-              hx_arg_buffer(work->b.first_rows), hx_arg_buffer(b->starts),
-              hx_arg_buffer(b->columns), hx_arg_buffer(job->tiles),
-              hx_arg_buffer(job->tile_counts));
-}
-
-static void allocate_product(const auto_state *state, const census *found, device_csr *c)
-{
-    const uint64_t nnz = (uint64_t)found->nnz_high << 32 | found->nnz_low;
     if (nnz > SPGEMM_MAX_INDEX) {
         hx_skip("the product has %" PRIu64 " entries, and the limit is %u", nnz, SPGEMM_MAX_INDEX);
     }
-    c->nnz = (uint32_t)nnz;
-    c->columns = scratch(state, c->nnz, sizeof(uint32_t));
-    c->values = scratch(state, c->nnz, state->passes[AUTO_COMPUTE].real_bytes);
+    job->c.nnz = (uint32_t)nnz;
+    job->c.columns = scratch(job, nnz, sizeof(uint32_t));
+    job->c.values = scratch(job, nnz, spgemm_real_bytes(job->f64));
 }
 
-static void run_pass(const auto_state *state, auto_stage stage, const analysis *work, auto_job *job)
+static void want_tiles(const auto_pass *pass, const census *found, auto_job *job)
 {
-    HX_LAUNCH(state->analyse_lists, work->spans, hx_arg_u32(job->a->rows), hx_arg_u32(work->span),
-              hx_arg_u32(stage), hx_arg_buffer(work->bins), hx_arg_buffer(work->span_sums),
-              hx_arg_buffer(work->totals), hx_arg_buffer(job->list), hx_arg_buffer(job->c.starts));
-    census found;
-    hx_buffer_read(work->totals, stage * sizeof found, &found, sizeof found);
-    if (stage == AUTO_COMPUTE) {
-        allocate_product(state, &found, &job->c);
+    const device_csr *b = job->b;
+    if (job->tiles || !spgemm_auto_pass_wants_tiles(pass, found, b)) {
+        return;
     }
-    const auto_pass *pass = &state->passes[stage];
-    if (job->tiles == NULL && spgemm_auto_pass_needs_tiles(pass, &found)) {
-        make_tiles(state, work, job);
-    }
-    spgemm_auto_pass_launch(pass, &found, job);
-    hx_device_join(state->device);
+    job->tiles = scratch(job, b->nnz, 2 * sizeof(uint32_t));
+    job->tile_counts = scratch(job, b->rows, sizeof(uint32_t));
+    job->b_repeats = scratch(job, b->rows, 1);
+    HX_LAUNCH(call_state(job->device, compile_tiler, 0),
+              hx_shape_groups((b->nnz + b->rows) / PORTION + 1, ANALYSE_GROUP), hx_arg_u32(b->rows),
+              hx_arg_buffer(b->starts), hx_arg_buffer(b->columns), hx_arg_buffer(job->tiles),
+              hx_arg_buffer(job->tile_counts), hx_arg_buffer(job->b_repeats));
 }
 
-device_csr spgemm_csr(hx_device *device, bool f64, const device_csr *a, const device_csr *b)
+static void list_rows(const analysers *kernels, const stretches *all, const auto_stage stage,
+                      const auto_job *job)
 {
-    const auto_state *state = call_state(device, set_up, f64);
-    auto_job job = {.a = a, .b = b, .c = {.rows = a->rows, .cols = b->cols}};
-    job.c.starts = scratch(state, (size_t)a->rows + 1, sizeof(uint32_t));
+    HX_LAUNCH(kernels->lists, all->shape, hx_arg_u32(job->c.rows), hx_arg_u32(all->rows),
+              hx_arg_u32(stage), hx_arg_buffer(job->bins), hx_arg_buffer(all->sums),
+              hx_arg_buffer(job->totals), hx_arg_buffer(job->list), hx_arg_buffer(job->c.starts));
+}
+
+static void multiply_with_long_rows(const auto_pass *passes, const census *counting, auto_job *job)
+{
+    const analysers *kernels = call_state(job->device, compile_analysers, 0);
+    const uint32_t rows = job->c.rows;
+    stretches all = {.rows = (rows / (MAX_STRETCHES * ANALYSE_GROUP) + 1) * ANALYSE_GROUP,
+                     .sums = scratch(job, MAX_STRETCHES, sizeof(uint32_t))};
+    all.shape = hx_shape_groups((rows - 1) / all.rows + 1, ANALYSE_GROUP);
+    job->list = scratch(job, job->by_entry ? job->a->nnz : rows, sizeof(uint32_t));
+    job->runs = scratch(job, rows, 1);
+    list_rows(kernels, &all, AUTO_COUNT, job);
+    want_tiles(&passes[AUTO_COUNT], counting, job);
+    spgemm_auto_pass_launch(&passes[AUTO_COUNT], counting, false, job);
+    hx_device_join(job->device);
+
+    HX_LAUNCH(kernels->counts, all.shape, hx_arg_u32(rows), hx_arg_u32(all.rows),
+              hx_arg_u32(job->by_entry), hx_arg_buffer(job->a->starts), hx_arg_buffer(job->kinds),
+              hx_arg_buffer(job->short_counts), hx_arg_buffer(passes[AUTO_COMPUTE].rules),
+              hx_arg_buffer(job->summaries), hx_arg_buffer(job->runs), hx_arg_buffer(job->c.starts),
+              hx_arg_buffer(job->bins), hx_arg_buffer(all.sums), hx_arg_buffer(job->totals));
+    list_rows(kernels, &all, AUTO_COMPUTE, job);
+    ledger totals;
+    hx_buffer_read(job->totals, 0, &totals, offsetof(ledger, bundles));
+    allocate_product(job, (uint64_t)totals.nnz_high << 32 | totals.nnz_low);
+    const census *computing = &totals.passes[AUTO_COMPUTE];
+    want_tiles(&passes[AUTO_COMPUTE], computing, job);
+    const bool short_rows = job->short_sums[SUM_ENTRIES] != 0;
+    spgemm_auto_pass_launch(&passes[AUTO_COMPUTE], computing, short_rows, job);
+    if (short_rows) {
+        spgemm_short_compute(job, true);
+    }
+    hx_device_join(job->device);
+}
+
+static void run_beside(const side_job *beside)
+{
+    if (beside) {
+        beside->launch(beside->state, 1);
+    }
+}
+
+static void multiply(const auto_pass *passes, const side_job *beside, auto_job *job)
+{
+    const device_csr *a = job->a;
+    job->by_entry = a->nnz < a->rows;
+    job->totals = scratch(job, 1, sizeof(ledger));
+    hx_buffer_clear(job->totals);
+    job->kinds = scratch(job, a->rows, sizeof(uint16_t));
+    job->bins = scratch(job, a->rows, 1);
+    job->summaries = scratch(job, job->by_entry ? a->nnz : a->rows, sizeof(row_summary));
+    const census counting = spgemm_short_count(job, passes[AUTO_COUNT].rules);
+    run_beside(beside);
+    if (spgemm_auto_census_rows(&counting) != 0) {
+        multiply_with_long_rows(passes, &counting, job);
+    } else {
+        allocate_product(job, job->short_sums[SUM_ENTRIES]);
+        spgemm_short_compute(job, false);
+    }
+    hx_buffer *const used[] = {job->totals,    job->kinds, job->span_sums,  job->short_counts,
+                               job->summaries, job->bins,  job->runs,       job->list,
+                               job->b_repeats, job->tiles, job->tile_counts};
+    for (size_t i = 0; i < HX_COUNT(used); i++) {
+        if (used[i]) {
+            hx_buffer_release(used[i]);
+        }
+    }
+}
+
+device_csr spgemm_csr_beside(hx_device *device, const bool f64, const device_csr *a,
+                             const device_csr *b, const side_job *beside)
+{
+    const auto_pass *passes = call_state(device, fit_passes, f64);
+    auto_job job = {device, f64, a, b, .c = {.rows = a->rows, .cols = b->cols}};
+    job.c.starts = scratch(&job, (size_t)a->rows + 1, sizeof(uint32_t));
     if (a->nnz == 0 || b->nnz == 0) {
-        hx_buffer_fill(job.c.starts, 0, 0, ((size_t)a->rows + 1) * sizeof(uint32_t));
-        allocate_product(state, &(census){0}, &job.c);
-        return job.c;
+        run_beside(beside);
+        hx_buffer_clear(job.c.starts);
+        allocate_product(&job, 0);
+    } else {
+        multiply(passes, beside, &job);
     }
-    const analysis work = analyse_rows(state, &job);
-    run_pass(state, AUTO_COUNT, &work, &job);
-    analyse_counts(state, &work, &job);
-    run_pass(state, AUTO_COMPUTE, &work, &job);
     return job.c;
+}
+
+device_csr spgemm_csr(hx_device *device, const bool f64, const device_csr *a, const device_csr *b)
+{
+    return spgemm_csr_beside(device, f64, a, b, NULL);
 }

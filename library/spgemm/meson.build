@@ -1,3 +1,4 @@
 library_sources += files(
-  'arguments.c', 'bins.c', 'bsr.c', 'csr.c', 'pass.c', 'plan.c', 'reuse.c', 'spgemm.c', 'transpose.c', 'validate.c',
+  'arguments.c', 'bins.c', 'bsr.c', 'csr.c', 'pass.c', 'plan.c', 'rap.c', 'reuse.c', 'short.c',
+  'spgemm.c', 'transpose.c', 'validate.c',
 )

@@ -40,11 +40,21 @@ hk_sparse spgemm_result(const device_csr *matrix);
 
 // The product is scratch. `a` and `b` may be one pointer, which saves a launch.
 device_csr spgemm_csr(hx_device *device, bool f64, const device_csr *a, const device_csr *b);
+// Other work, which a product launches where it can overlap the product's own, and joins.
+typedef struct side_job {
+    void (*launch)(const void *state, uint32_t lane);
+    const void *state;
+} side_job;
+
+device_csr spgemm_csr_beside(hx_device *device, bool f64, const device_csr *a, const device_csr *b,
+                             const side_job *beside);
 device_csr spgemm_bsr(hx_device *device, bool f64, uint32_t order, const device_csr *a,
                       const device_csr *b);
 // The transpose is scratch. If `places` is given it has no values, and `*places` has each entry's
 // place in `matrix` instead, unless there are none.
 device_csr spgemm_transpose(hx_device *device, bool f64, const device_csr *matrix,
                             hx_buffer **places);
+// P^T * A * P, which is scratch.
+device_csr spgemm_rap(hx_device *device, bool f64, const device_csr *a, const device_csr *p);
 
 #endif

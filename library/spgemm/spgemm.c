@@ -69,9 +69,7 @@ static device_csr coarsen(hx_device *device, const bool f64, const matrix_call *
 {
     const factor_pair in =
         spgemm_factors(device, HK_SPGEMM_RAP, call->a, call->b, spgemm_real_bytes(f64));
-    const device_csr restriction = spgemm_transpose(device, f64, in.b, NULL);
-    const device_csr inner = spgemm_csr(device, f64, in.a, in.b);
-    return spgemm_csr(device, f64, &restriction, &inner);
+    return spgemm_rap(device, f64, in.a, in.b);
 }
 
 hk_status hk_spgemm_rap(hk_handle *handle, const hk_type type, const hk_sparse *a,

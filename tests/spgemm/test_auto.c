@@ -3,6 +3,8 @@
 
 #include "spgemm/generate.h"
 
+#include <math.h>
+
 #define AUTO "spgemm --variant auto"
 
 static const char *product_of(const char *name, host_csr a, host_csr b)
@@ -56,6 +58,30 @@ static const char *spliced(const char *name, uint32_t length, uint32_t others)
                       spgemm_csr_from_entries(test_arena(), &list));
 }
 
+// A stencil, whose rows are merged, with one row that is too long for that and one infinite value.
+static const char *nearly_regular(const char *name)
+{
+    const host_csr stencil = spgemm_generate(test_arena(), "stencil5_23", 1);
+    entry_list list = {.arena = test_arena(), .rows = stencil.rows, .cols = stencil.cols};
+    for (uint32_t row = 0; row < stencil.rows; row++) {
+        for (uint32_t k = stencil.starts[row]; k < stencil.starts[row + 1]; k++) {
+            spgemm_entries_add(&list, row, stencil.columns[k],
+                               k == 999 ? HUGE_VAL : stencil.values[k]);
+        }
+    }
+    for (uint32_t i = 0; i < 20; i++) {
+        spgemm_entries_add(&list, 300, 7 * i, i + 1);
+    }
+    return product_of(name, spgemm_csr_from_entries(test_arena(), &list), stencil);
+}
+
+// A row of A with `length` entries, which name short rows of B.
+static const char *long_row_of(const char *name, uint32_t length, uint32_t cols)
+{
+    return product_of(name, spgemm_random_matrix(9, 1, length, 4 * length),
+                      spgemm_random_matrix(10, length, cols, 3));
+}
+
 static void assert_right_with(const test_run *run, size_t rows, const char *kernel)
 {
     assert_products_right(run, rows);
@@ -102,19 +128,24 @@ static void each_kind_of_row_gets_its_kernel(void **state)
     (void)state;
     const char *const products[][2] = {
         {square_of("stencil5_37"), "compute_merge"},
+        {nearly_regular("nearly-regular"), "compute_sort"},
         {square_of("uniform_1001_8"), "compute_sort"},
-        {square_of("ones_21"), "compute_sort"},
-        // A wide window.
+        {square_of("ones_15"), "compute_sort"},
         {square_of("stencil27_6_shuffled"), "compute_hash"},
-        {row_of("long-hash", 2900, 3000017), "compute_hash"},
+        // Windows that are wide, and far wider.
+        {row_of("sparse", 2900, 3000017), "compute_sparse"},
+        {row_of("long-hash", 1500, 8300017), "compute_hash"},
+        // Only a sample of the row is read.
+        {long_row_of("sampled", 3000, 8800013), "count_sparse"},
         {spliced("few-spliced", 900, 9), "compute_splice"},
         {spliced("many-spliced", 2000, 300), "compute_splice"},
         {product_of("wide-runs", repeated_rows(3, 21, 92, 200, 6),
                     repeated_rows(4, 92, 50001, 20, 13)),
-         "compute_wide_runs"},
+         "compute_runs"},
         {square_of("rmat10_8"), "compute_bitmap"},
         // A window, and then sums, beyond local memory.
-        {row_of("parts", 15000, 9000011), "count_bitmap"},
+        {row_of("sparse-parts", 60000, 12000017), "compute_sparse"},
+        {row_of("parts", 90000, 12000017), "count_bitmap"},
         {row_of("in-place", 200000, 400009), "compute_bitmap"},
         {square_of("fem3_4"), "compute_runs"},
         {square_of("fem8_3"), "compute_runs"},
@@ -129,6 +160,29 @@ static void each_kind_of_row_gets_its_kernel(void **state)
     const test_run run = test_cases(AUTO " --set op=ab --set type=f32,f64%s",
                                     inputs_of(products, HX_COUNT(products)));
     assert_kernels_ran(&run, products, HX_COUNT(products), 2);
+}
+
+static void a_key_with_few_bits_to_spare_takes_smaller_chunks(void **state)
+{
+    (void)state;
+    const test_run run = test_cases(AUTO " --set op=ab %s",
+                                    product_of("widest", spgemm_random_matrix(1, 99, 70001, 12),
+                                               spgemm_random_matrix(2, 70001, 17000023, 3)));
+    assert_right_with(&run, 1, "compute_sort");
+}
+
+// P has columns that share a slot of the transposition, and one group's rows fill several batches.
+static void a_triple_product_transposes_any_prolongator(void **state)
+{
+    (void)state;
+    entry_list list = {.arena = test_arena(), .rows = 3000, .cols = 9001};
+    for (uint32_t i = 0; i < 5000; i++) {
+        spgemm_entries_add(&list, i % 1000, hx_random_below(3, i, list.cols), i % 5 + 1);
+    }
+    const test_run run = test_cases(AUTO " --set op=rap %s",
+                                    product_of("colliding", spgemm_random_matrix(1, 3000, 3000, 2),
+                                               spgemm_csr_from_entries(test_arena(), &list)));
+    assert_right_with(&run, 1, "expand_columns");
 }
 
 static void more_rows_than_the_groups_that_lay_them_out(void **state)
@@ -159,11 +213,12 @@ static void oclgrind_reports_nothing(void **state)
 {
     (void)state;
     const char *const products[][2] = {
-        {row_of("small-sort", 100, 61), "compute_sort"},
-        {row_of("small-hash", 540, 1000003), "compute_hash"},
+        {row_of("small-sort", 230, 161), "compute_sort"},
+        {row_of("small-hash", 300, 8000009), "compute_hash"},
+        {row_of("small-sparse", 540, 1000003), "compute_sparse"},
         {spliced("small-splice", 800, 9), "compute_splice"},
         {row_of("small-bitmap", 600, 701), "compute_bitmap"},
-        {row_of("small-parts", 3600, 100003), "compute_bitmap"},
+        {row_of("small-parts", 3600, 130003), "compute_bitmap"},
         {product_of("small-runs", repeated_rows(3, 6, 24, 40, 9), repeated_rows(4, 24, 131, 90, 8)),
          "compute_runs"},
     };
@@ -181,8 +236,8 @@ static void oclgrind_reports_nothing(void **state)
 static void a_fault_in_a_kernel_fails_the_run(void **state)
 {
     (void)state;
-    const test_run run = test_mutated("library/spgemm/kernels/runs.cl", "slot] = sums[row][i]",
-                                      "slot] = sums[0][i]", AUTO " --set matrix=fem3_4");
+    const test_run run = test_mutated("library/spgemm/kernels/runs.cl", "slot] = sums[row]",
+                                      "slot] = sums[0]", AUTO " --set matrix=fem3_4");
     assert_status(&run, 1);
     assert_contains(hx_table_text(test_table(&run, "spgemm.csv"), 0, "detail"), "C[");
 }
@@ -191,6 +246,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kind_of_row_gets_its_kernel),
+        cmocka_unit_test(a_key_with_few_bits_to_spare_takes_smaller_chunks),
+        cmocka_unit_test(a_triple_product_transposes_any_prolongator),
         cmocka_unit_test(more_rows_than_the_groups_that_lay_them_out),
         cmocka_unit_test(empty_rows_cost_less_scratch_than_the_matrices),
         cmocka_unit_test(oclgrind_reports_nothing),

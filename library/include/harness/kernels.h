@@ -2,8 +2,8 @@
 // `pkg-config harness-kernels`.
 //
 // Order      A call puts its commands on the handle's queue, after what is there, and returns.
-//            It waits for the device only where its comment says so. The first call of each kind
-//            also compiles, or loads from the cache, which a CUDA driver may wait in.
+//            It waits for the device only where its comment says so. The first call to need a
+//            kernel also compiles, or loads from the cache, which a CUDA driver may wait in.
 // Errors     Each call returns a status, and hk_message has the reason. The library never prints,
 //            exits or jumps out. After an error an output holds anything, and the handle works on.
 // Threads    A handle serves one thread at a time. Different handles may be used at once.
@@ -302,15 +302,16 @@ typedef struct hk_sparse {
 HK_API hk_status hk_validate_sparse(hk_handle *handle, const hk_sparse *matrix);
 
 // C = A * B in HK_F32 or HK_F64. It assumes that A and B are valid, and then so is C, in which an
-// entry whose terms cancel stays. The order of a sum may differ between calls. It waits twice, for
-// the sizes of the rows and of C, whose three arrays it allocates. An error leaves `*c` as it was.
+// entry whose terms cancel stays. The order of a sum may differ between calls. It waits once or
+// twice, for the sizes of the rows and of C, whose three arrays it allocates. An error leaves `*c`
+// as it was.
 HK_API hk_status hk_spgemm_csr(hk_handle *handle, hk_type type, const hk_sparse *a,
                                const hk_sparse *b, hk_sparse *c);
 // The same in BSR, with blocks of order 1 to 8. It gives the same bits on every run.
 HK_API hk_status hk_spgemm_bsr(hk_handle *handle, hk_type type, size_t block_order,
                                const hk_sparse *a, const hk_sparse *b, hk_sparse *c);
 // C = B^T * (A * B), multigrid's coarse operator, for a square A. It is otherwise like
-// hk_spgemm_csr, and waits four times.
+// hk_spgemm_csr, and waits up to four times.
 HK_API hk_status hk_spgemm_rap(hk_handle *handle, hk_type type, const hk_sparse *a,
                                const hk_sparse *b, hk_sparse *c);
 // C = A^T in CSR, for fewer than 2^30 entries. It allocates C's three arrays, and does not wait.

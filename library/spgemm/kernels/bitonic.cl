@@ -1,10 +1,5 @@
 // Bitonic sorts of a team's keys in local memory.
 
-static inline uint power_of_two_from(const uint count)
-{
-    return count <= 1 ? 1U : 1U << (32 - clz(count - 1));
-}
-
 #ifdef SUBGROUP_TEAM
 
 #define LANE_BITS 5U

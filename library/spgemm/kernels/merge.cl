@@ -1,130 +1,130 @@
-// The shortest rows: one work item merges a row's few sorted rows of B, their heads in registers.
-// The team here is only the group that writes its rows out together.
+// The shortest rows, where neighbours name neighbouring rows of B: a lane merges each.
 //
-// Example defines: REAL=float TEAM=64 TEAMS=1 RESIDENT=1
+// Example defines: REAL=float SUBGROUPS=1 RESIDENT=1
 
-#include "team.cl"
+#include "rows.cl"
+#include "sheaf.cl"
 
-typedef struct ways {
-    uint at[MERGE_WAYS];
-    uint ends[MERGE_WAYS];
-    uint heads[MERGE_WAYS]; // the column at `at`, or NONE
-} ways;
+#include "place.cl"
+#include "ways.cl"
 
-static inline void load_head(ways *from, __global const uint *b_columns, const uint way)
+// Stores straight to C would not coalesce, so entries are gathered in local memory. Room for whole
+// rows would leave too little cache for B, so a row gives ROUND entries at a time.
+#define ROUND 13U
+#define ROOM (ROUND * SUBGROUP_SIZE)
+
+typedef struct stage {
+    LOCAL uint *columns;
+    LOCAL REAL *sums;
+    LOCAL uchar *lanes; // that each entry is from
+    LOCAL uint *shifts; // for each lane: from a slot here to its place in C
+} stage;
+
+// Or else zero. NVIDIA's compiler would load the array's own address under the same condition.
+static inline REAL value_if(const bool wanted, __global const REAL *address)
 {
-    from->heads[way] = from->at[way] < from->ends[way] ? b_columns[from->at[way]] : NONE;
+#if defined(HX_PTX) && defined(F64)
+    double value = 0;
+    __asm__("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p ld.global.nc.f64 %0, [%2]; }"
+            : "+d"(value)
+            : "r"((uint)wanted), "l"(address));
+    return value;
+#else
+    return wanted ? *address : (REAL)0;
+#endif
 }
 
-static inline void open_ways(ways *from, const uint begin, const uint end,
-                             __global const uint *a_columns, __global const uint *b_starts,
-                             __global const uint *b_columns)
+// If the weights are `finite`, a way that lacks the column can add its weight times zero.
+WAYS_FUNCTION void merge_entries(ways *from, const factors in, const REAL weights[MERGE_WAYS],
+                                 const stage staged, const range slots, const bool finite,
+                                 const uint count)
 {
-    uint b_rows[MERGE_WAYS];
-#pragma unroll
-    for (uint way = 0; way < MERGE_WAYS; way++) {
-        b_rows[way] = begin + way < end ? a_columns[begin + way] : NONE;
-    }
-#pragma unroll
-    for (uint way = 0; way < MERGE_WAYS; way++) {
-        const range none = {0, 0};
-        const range named = b_rows[way] != NONE ? row_range(b_starts, b_rows[way]) : none;
-        from->at[way] = named.begin;
-        from->ends[way] = named.end;
-    }
-#pragma unroll
-    for (uint way = 0; way < MERGE_WAYS; way++) {
-        load_head(from, b_columns, way);
-    }
-}
-
-static inline uint least_head(const ways *from)
-{
-    uint least = NONE;
-#pragma unroll
-    for (uint way = 0; way < MERGE_WAYS; way++) {
-        least = min(least, from->heads[way]);
-    }
-    return least;
-}
-
-static inline void pass_column(ways *from, __global const uint *b_columns, const uint column)
-{
-#pragma unroll
-    for (uint way = 0; way < MERGE_WAYS; way++) {
-        if (from->heads[way] == column) {
-            from->at[way]++;
-            load_head(from, b_columns, way);
-        }
-    }
-}
-
-__kernel GROUP_SIZE_AND_COUNT(GROUP, RESIDENT) void count_merge(JOB_PARAMETERS)
-{
-    if (get_global_id(0) >= list_count) {
-        return;
-    }
-    const uint row = list[list_first + get_global_id(0)];
-    ways from;
-    open_ways(&from, a_starts[row], a_starts[row + 1], a_columns, b_starts, b_columns);
-    uint count = 0;
-    for (uint column = least_head(&from); column != NONE; column = least_head(&from)) {
-        pass_column(&from, b_columns, column);
-        count++;
-    }
-    c_starts[row] = count;
-}
-
-// The rows are gathered in local memory, since stores straight to C would not coalesce.
-__kernel GROUP_SIZE_AND_COUNT(GROUP, RESIDENT) void compute_merge(JOB_PARAMETERS)
-{
-    SUBGROUP_DECLARE(sg, GROUP);
-    __local uint team_sums[2 * GROUP / SUBGROUP_SIZE];
-    const team us = team_at(sg, team_sums, local_block(uchar, memory), room.bytes);
-    LOCAL uint *columns = team_space(us);
-    LOCAL REAL *sums = (LOCAL REAL *)(columns + room.slots);
-    LOCAL uchar *owners = (LOCAL uchar *)(sums + room.slots);
-
-    const bool listed = get_global_id(0) < list_count;
-    const uint row = listed ? list[list_first + get_global_id(0)] : 0U;
-    const uint begin = a_starts[row];
-    const uint end = listed ? a_starts[row + 1] : begin;
-    const uint start = c_starts[row];
-    const uint count = listed ? c_starts[row + 1] - start : 0U;
-    uint total;
-    const uint first = team_scan(us, count, &total);
-    us.shifts[team_rank()] = start - first;
-
-    REAL factors[MERGE_WAYS];
-#pragma unroll
-    for (uint way = 0; way < MERGE_WAYS; way++) {
-        factors[way] = begin + way < end ? a_values[begin + way] : (REAL)0;
-    }
-    ways from;
-    open_ways(&from, begin, end, a_columns, b_starts, b_columns);
-    for (uint slot = first; slot < first + count; slot++) {
-        const uint column = least_head(&from);
+#pragma unroll 1
+    for (uint slot = slots.begin; slot < slots.end; slot++) {
+        const uint column = least_head(from, count);
         REAL values[MERGE_WAYS];
         bool hits[MERGE_WAYS];
 #pragma unroll
-        for (uint way = 0; way < MERGE_WAYS; way++) {
-            hits[way] = from.heads[way] == column;
-            values[way] = hits[way] ? b_values[from.at[way]] : (REAL)0;
+        for (uint way = 0; way < count; way++) {
+            hits[way] = from->heads[way] == column;
+            values[way] = value_if(hits[way], in.b_values + from->at[way]);
+            pass_head(from, in, column, way);
         }
-        pass_column(&from, b_columns, column);
         REAL sum = 0;
 #pragma unroll
-        for (uint way = 0; way < MERGE_WAYS; way++) {
-            sum = hits[way] ? sum + factors[way] * values[way] : sum;
+        for (uint way = 0; way < count; way++) {
+            sum = finite || hits[way] ? sum + weights[way] * values[way] : sum;
         }
-        columns[slot] = column;
-        sums[slot] = sum;
-        owners[slot] = (uchar)team_rank();
+        staged.columns[slot] = column;
+        staged.sums[slot] = sum;
+        staged.lanes[slot] = (uchar)subgroup_lane();
     }
-    team_sync(us);
-    for (uint slot = team_rank(); slot < total; slot += TEAM) {
-        const uint at = slot + us.shifts[owners[slot]];
-        c_columns[at] = columns[slot];
-        c_values[at] = sums[slot];
+}
+
+WAYS_FUNCTION void merge_sheaf(const subgroup sg, const factors in, const stage staged,
+                               const range row, range out, __global uint *c_columns,
+                               __global REAL *c_values, const uint count)
+{
+    REAL weights[MERGE_WAYS];
+#pragma unroll
+    for (uint way = 0; way < count; way++) {
+        weights[way] = row.begin + way < row.end ? (in.a_values + row.begin)[way] : (REAL)0;
+    }
+    REAL probe = 0;
+#pragma unroll
+    for (uint way = 0; way < count; way++) {
+        probe += weights[way] * 0;
+    }
+    ways from;
+    open_ways(&from, in, row, count);
+    load_heads(&from, in, count);
+    do {
+        const uint given = min(out.end - out.begin, ROUND);
+        const uint through = subgroup_scan(sg, given);
+        const range slots = {through - given, through};
+        const uint total = subgroup_shuffle(sg, through, SUBGROUP_SIZE - 1);
+        staged.shifts[subgroup_lane()] = out.begin - slots.begin;
+        out.begin += given;
+        if (probe == 0) {
+            merge_entries(&from, in, weights, staged, slots, true, count);
+        } else {
+            merge_entries(&from, in, weights, staged, slots, false, count);
+        }
+        subgroup_sync(sg);
+#pragma unroll 2
+        for (uint slot = subgroup_lane(); slot < total; slot += SUBGROUP_SIZE) {
+            const uint at = slot + staged.shifts[staged.lanes[slot]];
+            c_columns[at] = staged.columns[slot];
+            c_values[at] = staged.sums[slot];
+        }
+        subgroup_sync(sg);
+    } while (subgroup_any(sg, out.begin < out.end));
+}
+
+__kernel GROUP_SIZE_AND_COUNT(GROUP, RESIDENT) void compute_merge(SHORT_PARAMETERS)
+{
+    SUBGROUP_DECLARE(sg, GROUP);
+    __local uint columns[SUBGROUPS][ROOM];
+    __local REAL sums[SUBGROUPS][ROOM];
+    __local uchar lanes[SUBGROUPS][ROOM];
+    __local uint shifts[SUBGROUPS][SUBGROUP_SIZE];
+    const uint part = subgroup_index();
+    const stage staged = {columns[part], sums[part], lanes[part], shifts[part]};
+    const factors in = {a_columns, a_values, b_starts, b_columns, b_values};
+
+    span_cursor at = open_span(sg, rows, span, spans, span_sums, totals);
+    WHILE_TOGETHER (at.first < at.end) {
+        const uint row = at.first + subgroup_lane();
+        const uint kind = row < at.end ? kinds[row] : 0U;
+        range entries = row_or_none(a_starts, row, at.end);
+        range out = place_sheaf(sg, &at, rows, span_sums != 0, lays_out, counts, c_starts);
+        if (kind >= KIND_LONG || (kind & KIND_MERGES) == 0) {
+            entries.end = entries.begin;
+            out.end = out.begin;
+        }
+        const uint length = subgroup_max(sg, entries.end - entries.begin);
+        if (MAY_IDLE || length != 0) {
+            WITH_WAYS(length, merge_sheaf(sg, in, staged, entries, out, c_columns, c_values, count))
+        }
     }
 }

@@ -17,8 +17,7 @@ static inline range row_range(__global const uint *starts, const uint row)
 }
 
 // A run is up to RUN_ROWS consecutive rows of A with the same columns, and so the same columns in
-// C. Each row has a byte with the size of its run and its own distance from the first row. The
-// first row's byte has the run's splice level too.
+// C. Each long row has a byte with the size of its run and its own distance from the first row.
 static inline uchar run_pack(const uint size, const uint offset)
 {
     return (uchar)(size << 3 | offset);
@@ -34,11 +33,15 @@ static inline uint run_offset(const uint run)
     return run & 7U;
 }
 
-#define SPLICE_SHIFT 6U
+// No row at a multiple of this counts as repeated, which bounds the search for the original.
+#define RUN_FENCE 120U
 
-static inline uint run_splice(const uint run)
+static inline uint original_row(__global const ushort *kinds, uint row)
 {
-    return run >> SPLICE_SHIFT;
+    while (kinds[row] == KIND_REPEATED) {
+        row--;
+    }
+    return row;
 }
 
 // Where A has fewer entries than rows, a summary is filed under its row's first entry, so that
@@ -59,4 +62,14 @@ static inline uint count_through(LOCAL const uint *values, uint count, const uin
         count = right ? count - step - 1 : step;
     }
     return low;
+}
+
+static inline uint highest_bit(const uint word)
+{
+    return WORD_BITS - 1 - clz(word);
+}
+
+static inline uint power_of_two_from(const uint count)
+{
+    return count <= 1 ? 1U : 1U << (32 - clz(count - 1));
 }

@@ -1,150 +1,164 @@
 // Runs of rows with one pattern, as finite elements and SLAM give: multiplied as dense blocks.
 //
-// A run's columns are found once. Consecutive rows of B with one pattern make a step, in which each
-// work item sums one column's products in registers. A step's columns differ, so no sum is atomic.
+// A run's columns are found once. Up to ROWS consecutive rows of B with one pattern make a step, in
+// which each work item sums one column's products in registers. A step's columns differ, so no sum
+// is atomic. A run has up to ROWS rows, and if WIDE, its bitmap has an upper one: see sparse.cl.
 //
-// Example defines: REAL=float TEAM=64 TEAMS=1 RESIDENT=1
+// Example defines: REAL=float TEAM=64 TEAMS=1 RESIDENT=1 ROWS=3 WIDE=1
 
 #include "team.cl"
 
 #include "walk.cl"
 #include "window.cl"
 
+// The steps that are loaded ahead of the one that is summed.
+#ifdef HX_SUBGROUPS
+#define AHEAD 2U
+#else
+#define AHEAD 1U
+#endif
+#define PAIRS ((ROWS + 1) / 2)
+
+// Two values that one instruction loads.
+typedef struct __attribute__((aligned(2 * sizeof(REAL)))) pair {
+    REAL values[2];
+} pair;
+
 typedef struct run_block {
-    LOCAL uint2 *steps; // at a step's first entry: its start in B, and its depth << 16 | length
+    LOCAL pair *weights; // for each entry of A: its value in each row
+    LOCAL uint2 *steps;  // at a step's first entry: its start in B, and its depth << 16 | length
     LOCAL uint *columns;
     LOCAL REAL *sums; // row after row, as in C
     uint rows;
     uint width;
-    bool listed; // `columns` is filled beforehand, and searched in place of the window
+    uint first_word;
+    window upper;
+    window lower;
 } run_block;
 
-static inline void plan_steps(const operands in, LOCAL uint2 *steps)
+static inline void plan_steps(const operands in, const run_block out)
 {
-    for (uint entry = in.begin + team_rank(); entry < in.end; entry += TEAM) {
+    const uint length = in.end - in.begin;
+    for (uint i = team_rank(); i < length; i += TEAM) {
+        const uint entry = in.begin + i;
         const range named = named_row(in, entry);
-        if (!repeats_previous(in, entry)) {
-            uint depth = 1;
-            while (entry + depth < in.end && repeats_previous(in, entry + depth)) {
-                depth++;
-            }
-            steps[entry - in.begin] =
-                make_uint2(named.begin, depth << 16 | (named.end - named.begin));
+        uint depth = 1;
+#pragma unroll
+        for (uint layer = 1; layer < ROWS; layer++) {
+            const bool repeats = entry + layer < in.end && repeats_previous(in, entry + layer);
+            depth += repeats && depth == layer ? 1U : 0U;
+        }
+        out.steps[i] = make_uint2(named.begin, depth << 16 | (named.end - named.begin));
+#pragma unroll
+        for (uint row = 0; row < 2 * PAIRS; row++) {
+            out.weights[i * PAIRS + row / 2].values[row % 2] =
+                row < out.rows && row < ROWS ? in.a_values[entry + row * length] : (REAL)0;
         }
     }
 }
 
-// The columns of a step that a work item sums at once, so that they share its loads from A, and the
-// rows of B that it loads at once.
-#define COLUMNS 3
-#define LAYERS 3
+// One column of a step.
+typedef struct strand {
+    uint column; // or NONE
+    REAL values[ROWS];
+} strand;
 
-typedef struct run_step {
-    uint entry;  // its first, in the run's first row of A
-    uint begin;  // its first entry of B
-    uint length; // of each row of B
-    uint depth;  // rows of B
-} run_step;
-
-// `most_rows` is a constant here and below, so that the sums stay in registers.
-static inline void add_layers(const operands in, const run_step at, const uint offset,
-                              const uint first, const uint rows, const uint most_rows,
-                              REAL sums[RUN_ROWS][COLUMNS])
+static inline strand load_strand(const operands in, const uint2 step, const uint offset)
 {
-    REAL values[LAYERS][COLUMNS];
+    const uint length = step.y & 0xffffU;
+    const uint depth = offset < length ? step.y >> 16 : 0U;
+    strand loaded;
+    loaded.column = offset < length ? in.b_columns[step.x + offset] : NONE;
 #pragma unroll
-    for (uint layer = 0; layer < LAYERS; layer++) {
-        __global const REAL *from = in.b_values + (at.begin + (first + layer) * at.length + offset);
+    for (uint layer = 0; layer < ROWS; layer++) {
+        loaded.values[layer] =
+            layer < depth ? in.b_values[step.x + offset + layer * length] : (REAL)0;
+    }
+    return loaded;
+}
+
+static inline void add_strand(const run_block out, const uint first, const uint depth,
+                              const strand given)
+{
+    const uint slot = WIDE ? sparse_slot(out.upper, out.lower, out.first_word, given.column)
+                           : window_slot(out.lower, given.column);
+    REAL sums[ROWS];
 #pragma unroll
-        for (uint i = 0; i < COLUMNS; i++) {
-            const bool inside = first + layer < at.depth && offset + i * TEAM < at.length;
-            values[layer][i] = inside ? from[i * TEAM] : (REAL)0;
-        }
+    for (uint row = 0; row < ROWS; row++) {
+        sums[row] = row < out.rows ? out.sums[row * out.width + slot] : (REAL)0;
     }
 #pragma unroll
-    for (uint row = 0; row < most_rows; row++) {
-        __global const REAL *factors =
-            in.a_values + (at.entry + first + min(row, rows - 1) * (in.end - in.begin));
+    for (uint layer = 0; layer < ROWS; layer++) {
+        if (layer == 0 || layer < depth) {
 #pragma unroll
-        for (uint layer = 0; layer < LAYERS; layer++) {
-            const REAL factor = first + layer < at.depth ? factors[layer] : (REAL)0;
-#pragma unroll
-            for (uint i = 0; i < COLUMNS; i++) {
-                sums[row][i] += factor * values[layer][i];
+            for (uint row = 0; row < ROWS; row += 2) {
+                const pair two = out.weights[(first + layer) * PAIRS + row / 2];
+                sums[row] += two.values[0] * given.values[layer];
+                if (row + 1 < ROWS) {
+                    sums[(row + 1) % ROWS] += two.values[1] * given.values[layer];
+                }
             }
+        }
+    }
+    out.columns[slot] = given.column;
+#pragma unroll
+    for (uint row = 0; row < ROWS; row++) {
+        if (row < out.rows) {
+            out.sums[row * out.width + slot] = sums[row];
         }
     }
 }
 
-static inline void add_columns(const operands in, const window view, const run_block out,
-                               const run_step at, const uint offset, const uint most_rows)
+static inline uint2 step_at(const run_block out, const uint first, const uint length)
 {
-    uint columns[COLUMNS];
-    REAL sums[RUN_ROWS][COLUMNS] = {{0}};
+    return first < length ? out.steps[first] : make_uint2(0, 0);
+}
+
+// Each turn loads a later turn's column before it adds its own.
+static inline void add_steps(const team us, const operands in, const run_block out)
+{
+    const uint length = in.end - in.begin;
+    uint firsts[AHEAD + 1] = {0};
+    uint2 steps[AHEAD + 1];
+    strand strands[AHEAD + 1];
 #pragma unroll
-    for (uint i = 0; i < COLUMNS; i++) {
-        const bool inside = offset + i * TEAM < at.length;
-        columns[i] = inside ? (in.b_columns + (at.begin + offset))[i * TEAM] : NONE;
+    for (uint i = 0; i < AHEAD; i++) {
+        steps[i] = step_at(out, firsts[i], length);
+        strands[i] = load_strand(in, steps[i], team_rank());
+        firsts[i + 1] = firsts[i] + (steps[i].y >> 16);
     }
+    do {
+#pragma unroll
+        for (uint turn = 0; turn <= AHEAD; turn++) {
+            const uint later = (turn + AHEAD) % (AHEAD + 1);
+            const uint before = (turn + AHEAD - 1) % (AHEAD + 1);
+            firsts[later] = firsts[before] + (steps[before].y >> 16);
+            steps[later] = step_at(out, firsts[later], length);
+            strands[later] = load_strand(in, steps[later], team_rank());
+            const uint depth = steps[turn].y >> 16;
+            if (strands[turn].column != NONE) {
+                add_strand(out, firsts[turn], depth, strands[turn]);
+            }
 #pragma unroll 1
-    for (uint first = 0; first < at.depth; first += LAYERS) {
-        add_layers(in, at, offset, first, out.rows, most_rows, sums);
-    }
-    uint slots[COLUMNS] = {0};
-    for (uint left = out.listed ? out.width : 0U; left > 1; left -= left / 2) {
-#pragma unroll
-        for (uint i = 0; i < COLUMNS; i++) {
-            slots[i] += out.columns[slots[i] + left / 2] <= columns[i] ? left / 2 : 0U;
-        }
-    }
-#pragma unroll
-    for (uint i = 0; i < COLUMNS; i++) {
-        if (columns[i] == NONE) {
-            break;
-        }
-        const uint slot = out.listed ? slots[i] : window_slot(view, columns[i]);
-        if (!out.listed) {
-            out.columns[slot] = columns[i];
-        }
-        // All loads come first, since the compiler cannot know that the rows do not overlap.
-#pragma unroll
-        for (uint row = 0; row < most_rows; row++) {
-            sums[row][i] += row < out.rows ? out.sums[row * out.width + slot] : (REAL)0;
-        }
-#pragma unroll
-        for (uint row = 0; row < most_rows; row++) {
-            if (row < out.rows) {
-                out.sums[row * out.width + slot] = sums[row][i];
+            for (uint offset = team_rank() + TEAM; offset < (steps[turn].y & 0xffffU);
+                 offset += TEAM) {
+                add_strand(out, firsts[turn], depth, load_strand(in, steps[turn], offset));
             }
+            team_sync(us);
         }
-    }
-}
-
-static inline void add_steps(const team us, const operands in, const window view,
-                             const run_block out)
-{
-    for (uint entry = in.begin; entry < in.end;) {
-        const uint2 planned = out.steps[entry - in.begin];
-        const run_step at = {entry, planned.x, planned.y & 0xffffU, planned.y >> 16};
-        for (uint offset = team_rank(); offset < at.length; offset += COLUMNS * TEAM) {
-            if (out.rows <= RUN_ROWS / 2) {
-                add_columns(in, view, out, at, offset, RUN_ROWS / 2);
-            } else {
-                add_columns(in, view, out, at, offset, RUN_ROWS);
-            }
-        }
-        entry += at.depth;
-        team_sync(us);
-    }
+    } while (firsts[0] < length);
 }
 
 static inline void store_run(const run_block out, __global uint *c_columns, __global REAL *c_values)
 {
     for (uint slot = team_rank(); slot < out.width; slot += TEAM) {
         const uint column = out.columns[slot];
-        for (uint at = slot; at < out.rows * out.width; at += out.width) {
-            c_columns[at] = column;
-            c_values[at] = out.sums[at];
+#pragma unroll
+        for (uint row = 0; row < ROWS; row++) {
+            if (row < out.rows) {
+                c_columns[row * out.width + slot] = column;
+                c_values[row * out.width + slot] = out.sums[row * out.width + slot];
+            }
         }
     }
 }
@@ -153,73 +167,36 @@ __kernel GROUP_SIZE_AND_COUNT(GROUP, RESIDENT) void compute_runs(JOB_PARAMETERS)
 {
     TEAM_BEGIN;
     const row_summary summary = summaries[summary_index(by_entry, row, in.begin)];
-    const window view = {team_space(us), team_space(us) + room.words, summary.first_word,
-                         summary.words};
+    const window span = {0, 0, summary.first_word, summary.words};
     const uint start = c_starts[row];
-    run_block out;
-    out.steps = (LOCAL uint2 *)(view.ranks + room.words);
-    out.columns = (LOCAL uint *)(out.steps + RUN_LENGTH);
+    const uint length = (in.end - in.begin + 1) / 2 * 2;
+    const uint upper_words = WIDE ? room.words : 0U;
+    const uint lower_words = WIDE ? room.columns : room.words;
+    LOCAL uint *upper = team_space(us);
+    LOCAL uint *lower = upper + 2 * upper_words;
+    run_block out = {0,
+                     0,
+                     lower + 2 * lower_words,
+                     0,
+                     run_size(runs[row]),
+                     c_starts[row + 1] - start,
+                     span.first,
+                     {upper, upper + upper_words, 0, (span.words - 1) / WORD_BITS + 1},
+                     {lower, lower + lower_words, WIDE ? 0U : span.first, span.words}};
     out.sums = (LOCAL REAL *)(out.columns + room.columns);
-    out.rows = run_size(runs[row]);
-    out.width = c_starts[row + 1] - start;
-    out.listed = false;
+    out.steps = (LOCAL uint2 *)(out.sums + room.slots);
+    out.weights = (LOCAL pair *)(out.steps + length);
 
-    plan_steps(in, out.steps);
+    plan_steps(in, out);
     team_clear_sums(out.sums, out.rows * out.width);
-    window_mark(us, in, view, false, 0);
-    window_rank(us, view);
+#if WIDE
+    mark_words(us, in, span, false, 0, MARK_UPPER, out.upper, out.upper);
+    out.lower.words = window_rank(us, out.upper);
     team_sync(us);
-    add_steps(us, in, view, out);
-    store_run(out, c_columns + start, c_values + start);
-}
-
-// Each work item lists the columns of a stretch of words.
-static inline void list_columns(const team us, const window view, LOCAL uint *columns)
-{
-    // An odd stride keeps the lanes in different banks.
-    const uint each = (view.words + TEAM - 1) / TEAM | 1U;
-    const uint begin = min(view.words, team_rank() * each);
-    const uint end = min(view.words, begin + each);
-    uint count = 0;
-    for (uint word = begin; word < end; word++) {
-        count += popcount(view.bits[word]);
-    }
-    uint total;
-    uint slot = team_scan(us, count, &total);
-    uint word = begin;
-    uint bits = 0;
-    while (count > 0) {
-        bits = bits != 0 ? bits : view.bits[word++];
-        if (bits != 0) {
-            columns[slot++] = (view.first + word - 1) * WORD_BITS + lowest_bit(bits);
-            bits &= bits - 1;
-            count--;
-        }
-    }
+#endif
+    mark_words(us, in, span, false, 0, WIDE ? MARK_LOWER : MARK_ALL, out.upper, out.lower);
+    window_rank(us, out.lower);
     team_sync(us);
-}
-
-// A wide window beside the sums would leave room for few teams. So here it only lists the columns,
-// and then the sums take its place.
-__kernel GROUP_SIZE_AND_COUNT(GROUP, RESIDENT) void compute_wide_runs(JOB_PARAMETERS)
-{
-    TEAM_BEGIN;
-    const row_summary summary = summaries[summary_index(by_entry, row, in.begin)];
-    const uint start = c_starts[row];
-    run_block out;
-    out.steps = (LOCAL uint2 *)team_space(us);
-    out.columns = (LOCAL uint *)(out.steps + RUN_LENGTH);
-    const window view = {out.columns + room.columns, 0, summary.first_word, summary.words};
-    out.sums = (LOCAL REAL *)view.bits;
-    out.rows = run_size(runs[row]);
-    out.width = c_starts[row + 1] - start;
-    out.listed = true;
-
-    plan_steps(in, out.steps);
-    window_mark(us, in, view, false, 0);
-    list_columns(us, view, out.columns);
-    team_clear_sums(out.sums, out.rows * out.width);
-    team_sync(us);
-    add_steps(us, in, view, out);
+    add_steps(us, in, out);
     store_run(out, c_columns + start, c_values + start);
 }

@@ -1,109 +1,146 @@
-// Rows with few products: list them, sort them by column, and sum each column's neighbours.
-// Unlike a hash table this needs almost no atomics, and few of its accesses collide in a bank.
+// Short rows: lists a chunk's products, sorts each row's by column, and sums neighbours.
 //
-// Example defines: REAL=float TEAM=64 TEAMS=1 RESIDENT=1
+// Example defines: REAL=float KEYS=8U PLACE_BITS=8 SUBGROUPS=1 RESIDENT=1
 
-#include "team.cl"
+#include "rows.cl"
+#include "sheaf.cl"
 
-#include "add.cl"
-#include "bitonic.cl"
-#include "walk.cl"
+#include "keys.cl"
+#include "place.cl"
 
-// A key is the column within the row's window, above the product's place in the list.
-static inline uint key_column(const uint key)
+// The products that a lane loads at once.
+#define TERMS (KEYS % 8 == 0 ? 8U : 4U)
+
+// Gaps in the entries keep the lanes in different banks where no two products share a column.
+static inline uint with_gaps(const uint entry)
 {
-    return key >> SORT_PLACE_BITS;
+    return entry + entry / SUBGROUP_SIZE;
 }
 
-static inline uint key_place(const uint key)
+static inline REAL shuffle_real(const subgroup sg, const REAL value, const uint lane)
 {
-    return key & ((1U << SORT_PLACE_BITS) - 1);
+#ifdef F64
+    return subgroup_shuffle_f64(sg, value, lane);
+#else
+    return subgroup_shuffle_f32(sg, value, lane);
+#endif
 }
 
-static inline void list_products(const team us, const operands in, const uint first_column,
-                                 LOCAL uint *keys, LOCAL REAL *products)
+// What earlier lanes hold of the first column that ends in this one. Each gives the sum of its keys
+// after its last end.
+static inline REAL carried_sum(const subgroup sg, const key_lane own, const uint ends, REAL rest)
 {
-    uint listed = 0;
-    for (uint base = in.begin; base < in.end; base += TEAM) {
-        const uint entry = base + team_rank();
-        const REAL factor = factor_of(in, entry);
-        walk w = walk_begin(us, named_row(in, entry), factor, true);
-        while (walk_continues(&w)) {
-            const uint first_place = listed + w.at + subgroup_lane();
-            batch next;
-            walk_batch(us, in, &w, true, &next);
+    const uint lane = subgroup_lane();
+    const uint fresh = subgroup_ballot(sg, ends != 0 || own.us.rank == 0);
+    const uint depth = lane - highest_bit(fresh & lanes_through());
+    const uint deepest = subgroup_max(sg, depth);
+    uint step = 1;
+#pragma unroll 1
+    WHILE_TOGETHER (step <= deepest) {
+        const REAL earlier = shuffle_real(sg, rest, lane - step);
+        rest = step <= depth ? earlier + rest : rest;
+        step *= 2;
+    }
+    return shuffle_real(sg, rest, lane - 1);
+}
+
+static inline LOCAL REAL *product_of(const stage staged, const uint key)
+{
+    return staged.products + (key & PLACE_MASK);
+}
+
+// A column's sum takes the place of its last product, and the keys of those take the place of the
+// columns. Returns their number.
+static inline __attribute__((always_inline)) uint
+sum_columns(const subgroup sg, const stage staged, const key_lane own, const uint keys[KEYS])
+{
+    const uint ends = column_ends(sg, own, keys);
+    const uint through = subgroup_scan(sg, popcount(ends));
+    const uint first = through - popcount(ends);
+    const uint held = clamp((int)(own.row.end - own.row.begin - own.us.rank * KEYS), 0, (int)KEYS);
+    // A product that is alone in its column stays as it is.
+    const uint summed = ~(ends & (ends << 1 | 1U)) & (held != 0 ? NONE >> (WORD_BITS - held) : 0U);
+    subgroup_sync(sg);
+    uint entry = first;
 #pragma unroll
-            for (uint i = 0; i < BATCH; i++) {
-                const uint place = first_place + i * SUBGROUP_SIZE;
-                if (next.columns[i] != NONE) {
-                    keys[place] = (next.columns[i] - first_column) << SORT_PLACE_BITS | place;
-                    products[place] = batch_product(us, &next, i);
-                }
+    for (uint i = 0; i < KEYS; i++) {
+        if (ends >> i & 1U) {
+            staged.columns[with_gaps(entry++)] = keys[i];
+        }
+    }
+    REAL sum = 0;
+#pragma unroll
+    for (uint base = 0; base < KEYS; base += TERMS) {
+        REAL terms[TERMS];
+#pragma unroll
+        for (uint i = 0; i < TERMS; i++) {
+            terms[i] = *(summed >> (base + i) & 1U ? product_of(staged, keys[base + i])
+                                                   : staged.products + CHUNK_PRODUCTS);
+        }
+#pragma unroll
+        for (uint i = 0; i < TERMS; i++) {
+            sum += terms[i];
+            if ((ends & summed) >> (base + i) & 1U) {
+                *product_of(staged, keys[base + i]) = sum;
+                sum = 0;
             }
         }
-        listed += w.total;
     }
-    team_sync(us);
+    const REAL carried = carried_sum(sg, own, ends, sum);
+    if (ends != 0 && own.us.rank != 0) {
+        *product_of(staged, staged.columns[with_gaps(first)]) += carried;
+    }
+    subgroup_sync(sg);
+    return subgroup_shuffle(sg, through, SUBGROUP_SIZE - 1);
 }
 
-// Each work item sums a stretch of the sorted products. It stores the columns that end in its
-// stretch, and then adds what it has of one that goes on.
-static inline void sum_columns(const team us, LOCAL const uint *keys, LOCAL const REAL *products,
-                               const uint total, LOCAL uint *columns, LOCAL REAL *sums)
+static inline void store_entries(const stage staged, const uint count, __global uint *c_columns,
+                                 __global REAL *c_values)
 {
-    // An odd stride keeps the lanes in different banks.
-    const uint each = (total + TEAM - 1) / TEAM | 1U;
-    const uint begin = min(total, team_rank() * each);
-    const uint end = min(total, begin + each);
-    uint lasts = 0;
-    uint column = begin < total ? key_column(keys[begin]) : NONE;
-#pragma unroll 1
-    for (uint i = begin; i < end; i++) {
-        const uint next = i + 1 < total ? key_column(keys[i + 1]) : NONE;
-        lasts |= (next != column ? 1U : 0U) << (i - begin);
-        column = next;
+#pragma unroll 4
+    for (uint entry = subgroup_lane(); entry < count; entry += SUBGROUP_SIZE) {
+        const uint key = staged.columns[with_gaps(entry)];
+        c_columns[entry] = key >> PLACE_BITS;
+        c_values[entry] = *product_of(staged, key);
     }
-    uint count;
-    uint slot = team_scan(us, popcount(lasts), &count);
-    REAL sum = 0;
-#pragma unroll 1
-    for (uint i = begin; i < end; i++, lasts >>= 1) {
-        const uint key = keys[i];
-        sum += products[key_place(key)];
-        if (lasts & 1U) {
-            columns[slot] = key_column(key);
-            sums[slot++] = sum;
-            sum = 0;
+}
+
+// It takes the rows with from `least` to `most` products, once their kind is masked with `mask`.
+__kernel GROUP_SIZE_AND_COUNT(GROUP, RESIDENT) void compute_sort(SHORT_PARAMETERS, const uint mask,
+                                                                 const uint least, const uint most)
+{
+    SUBGROUP_DECLARE(sg, GROUP);
+    __local uint4 lasts[SUBGROUPS][KEYS / 4];
+    __local uint shifts[SUBGROUPS][CHUNK_ENTRIES];
+    __local REAL weights[SUBGROUPS][CHUNK_ENTRIES];
+    __local uint columns[SUBGROUPS][CHUNK_PRODUCTS + KEYS];
+    __local uint row_heads[SUBGROUPS][SUBGROUP_SIZE];
+    __local REAL products[SUBGROUPS][CHUNK_PRODUCTS + 1]; // the last is 0
+    const uint part = subgroup_index();
+    const stage staged = {(LOCAL uint *)lasts[part], shifts[part],  weights[part],
+                          row_heads[part],           columns[part], products[part]};
+    const factors in = {a_columns, a_values, b_starts, b_columns, b_values};
+    if (subgroup_lane() == 0) {
+        staged.products[CHUNK_PRODUCTS] = 0;
+    }
+
+    span_cursor at = open_span(sg, rows, span, spans, span_sums, totals);
+    WHILE_TOGETHER (at.first < at.end) {
+        const uint row = at.first + subgroup_lane();
+        const uint kind = row < at.end ? kinds[row] : 0U;
+        const range entries = row_or_none(a_starts, row, at.end);
+        const uint start =
+            place_sheaf(sg, &at, rows, span_sums != 0, lays_out, counts, c_starts).begin;
+        sheaf todo = sheaf_of(sg, entries, kind & ~KIND_MERGES,
+                              (kind & mask) >= least && (kind & mask) <= most);
+        WHILE_TOGETHER (todo.waiting != 0) {
+            const chunk cut = cut_chunk(sg, &todo);
+            const key_lane own = form_crews(sg, staged, todo, cut);
+            uint keys[KEYS];
+            sort_chunk(sg, in, staged, cut, own, keys);
+            const uint count = sum_columns(sg, staged, own, keys);
+            const uint first = subgroup_shuffle(sg, start, lowest_bit(cut.rows));
+            store_entries(staged, count, c_columns + first, c_values + first);
         }
-    }
-    team_sync(us);
-    if (sum != 0) {
-        local_add(sums + slot, sum);
-    }
-    team_sync(us);
-}
-
-__kernel GROUP_SIZE_AND_COUNT(GROUP, RESIDENT) void compute_sort(JOB_PARAMETERS)
-{
-    TEAM_BEGIN;
-    const row_summary summary = summaries[summary_index(by_entry, row, in.begin)];
-    const uint first_column = summary.first_word * WORD_BITS;
-    const range out = row_range(c_starts, row);
-    const uint count = out.end - out.begin;
-    LOCAL uint *keys = team_space(us);
-    LOCAL REAL *products = (LOCAL REAL *)(keys + room.slots);
-    LOCAL REAL *sums = products + room.slots;
-    LOCAL uint *columns = (LOCAL uint *)(sums + room.columns);
-
-    list_products(us, in, first_column, keys, products);
-    team_sort(us, keys, summary.products);
-    const bool distinct = count == summary.products;
-    if (!distinct) {
-        sum_columns(us, keys, products, summary.products, columns, sums);
-    }
-#pragma unroll 1
-    for (uint i = team_rank(); i < count; i += TEAM) {
-        c_columns[out.begin + i] = first_column + (distinct ? key_column(keys[i]) : columns[i]);
-        c_values[out.begin + i] = distinct ? products[key_place(keys[i])] : sums[i];
     }
 }

@@ -20,7 +20,7 @@ __kernel GROUP_SIZE_AND_COUNT(GROUP, RESIDENT) void count_splice(JOB_PARAMETERS)
     __local uint long_entries[TEAMS];
     TEAM_BEGIN;
     const uint products = summaries[summary_index(by_entry, row, in.begin)].products;
-    const table rest = table_open(us, SPLICE_REST(run_splice(runs[row])), room.slots);
+    const table rest = table_open(us, SPLICE_REST(kinds[row] - KIND_LONG), room.slots);
     LOCAL uint *keys = rest.keys + room.slots;
     insert_products(us, in, rest, false, products / 2, long_entries + team_in_group());
     team_sync(us);
@@ -117,7 +117,7 @@ __kernel GROUP_SIZE_AND_COUNT(GROUP, RESIDENT) void compute_splice(JOB_PARAMETER
     const uint products = summaries[summary_index(by_entry, row, in.begin)].products;
     splice made;
     made.rest =
-        table_open(us, SPLICE_REST(run_splice(runs[row - run_offset(runs[row])])), room.slots);
+        table_open(us, SPLICE_REST(kinds[original_row(kinds, row)] - KIND_LONG), room.slots);
     made.sorted = (LOCAL uint *)(made.rest.sums + room.slots);
     made.added = made.sorted + room.columns;
     made.c_columns = c_columns + c_starts[row];

@@ -89,15 +89,14 @@ static inline void insert_ranges(const team us, const operands in, const table c
 #define RANGE_BATCH 4U
 #define LEAST_BUSY_LANES 16U
 
-// Whether each range fits the subgroup, and they keep enough of its lanes busy.
+// Whether the first 32 entries of the ranges keep enough lanes busy.
 static inline bool ranges_fill_lanes(const team us, const range mine, const uint ranges)
 {
-    const uint length = mine.end - mine.begin;
-    return subgroup_max(us.sg, length) <= SUBGROUP_SIZE &&
-           subgroup_sum(us.sg, length) >= LEAST_BUSY_LANES * ranges;
+    return subgroup_sum(us.sg, min(mine.end - mine.begin, SUBGROUP_SIZE)) >=
+           LEAST_BUSY_LANES * ranges;
 }
 
-// Sums the products a range at a time. A range's columns differ, so no sum is atomic.
+// Sums the first 32 products of each range in turn. A range's columns differ, so no sum is atomic.
 static inline void sum_range_by_range(const team us, const operands in, const table columns,
                                       const range mine, const uint ranges, const REAL factor)
 {
@@ -151,7 +150,10 @@ static inline uint insert_products(const team us, const operands in, const table
         const uint ranges = min(SUBGROUP_SIZE, in.end - base);
         if (weighted && ranges_fill_lanes(us, mine, ranges)) {
             sum_range_by_range(us, in, columns, mine, ranges, factor);
-            continue;
+            mine.begin = min(mine.end, mine.begin + SUBGROUP_SIZE);
+            if (!subgroup_any(us.sg, mine.begin < mine.end)) {
+                continue;
+            }
         }
 #endif
         insert_ranges(us, in, columns, mine, factor, weighted, &added);

@@ -19,8 +19,9 @@
         __global const uint *restrict tile_counts, __global uint *restrict c_starts,               \
         __global uint *restrict c_columns, __global REAL *restrict c_values,                       \
         __global const row_summary *restrict summaries, const uint by_entry,                       \
-        __global const uchar *restrict runs, __global const uint *restrict list,                   \
-        const uint list_first, const uint list_count, const team_room room, LOCAL_BLOCK memory
+        __global const ushort *restrict kinds, __global const uchar *restrict runs,                \
+        __global const uint *restrict list, const uint list_first, const uint list_count,          \
+        const team_room room, LOCAL_BLOCK memory
 // NOLINTEND(readability-non-const-parameter)
 
 typedef struct operands {
@@ -45,10 +46,20 @@ typedef struct team {
     LOCAL REAL *factors;       // the entry of A that each range is multiplied by
 } team;
 
+// NVIDIA's OpenCL takes arrays far larger than the blocks that it gives at launch.
+#if defined(DECLARED_BYTES) && DECLARED_BYTES > 0
+#define TEAM_MEMORY                                                                                \
+    __local uint4 declared[DECLARED_BYTES / 16];                                                   \
+    LOCAL uchar *team_memory = (LOCAL uchar *)declared
+#else
+#define TEAM_MEMORY LOCAL uchar *team_memory = local_block(uchar, memory)
+#endif
+
 // Opens a kernel: declares the team's `row`, its operands `in`, and the team `us`. The list is
 // taken from its end, where the longest rows are.
 #define TEAM_BEGIN                                                                                 \
     SUBGROUP_DECLARE(sg, GROUP);                                                                   \
+    TEAM_MEMORY;                                                                                   \
     __local uint team_sums[2 * GROUP / SUBGROUP_SIZE];                                             \
     if (TEAMS > 1 && team_number() >= list_count) {                                                \
         return;                                                                                    \
@@ -56,7 +67,7 @@ typedef struct team {
     const uint row = list[list_first + list_count - 1 - team_number()];                            \
     const operands in = {a_columns, a_values, b_starts,    b_columns,     b_values,                \
                          b_repeats, tiles,    tile_counts, a_starts[row], a_starts[row + 1]};      \
-    const team us = team_at(sg, team_sums, local_block(uchar, memory), room.bytes)
+    const team us = team_at(sg, team_sums, team_memory, room.bytes)
 
 static inline uint team_rank(void)
 {

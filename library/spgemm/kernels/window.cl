@@ -49,18 +49,51 @@ static inline range clip(const operands in, const bool tiled, const window view,
     return whole;
 }
 
-// Sets the bits of the row's columns. If the window is only a part of the row's, `next_word` is
-// lowered to the first word beyond it that has a column.
-static inline void window_mark(const team us, const operands in, const window view,
-                               const bool partial, LOCAL uint *next_word)
+static inline uint window_slot(const window view, const uint column)
 {
-    team_fill(view.bits, view.words, 0);
+    const uint word = column / WORD_BITS - view.first;
+    return view.ranks[word] + popcount(view.bits[word] & ((1U << column % WORD_BITS) - 1));
+}
+
+// The same where `lower` has only the words for which `upper` has a bit, from `first_word` on.
+static inline uint sparse_slot(const window upper, const window lower, const uint first_word,
+                               const uint column)
+{
+    return window_slot(lower, window_slot(upper, column / WORD_BITS - first_word) * WORD_BITS +
+                                  column % WORD_BITS);
+}
+
+// What a bitmap has a bit for: each column of a span, each of its words, or each column of the
+// words that an upper bitmap has.
+#define MARK_ALL 0
+#define MARK_UPPER 1
+#define MARK_LOWER 2
+
+// Without tiles, each column stands for one.
+static inline uint2 tile_at(const operands in, const uint at)
+{
+    if (in.tiles != 0) {
+        return in.tiles[at];
+    }
+    const uint column = in.b_columns[at];
+    return make_uint2(column / WORD_BITS, 1U << column % WORD_BITS);
+}
+
+// Sets the bits for the row's columns in `span`. If that is only a part of the row's window,
+// `next_word` is lowered to the first word beyond it that has a column.
+static inline void mark_words(const team us, const operands in, const window span,
+                              const bool partial, LOCAL uint *next_word, const int level,
+                              const window upper, const window marked)
+{
+    const bool tiled = in.tiles != 0;
+    team_fill(marked.bits, marked.words, 0);
     for (uint base = in.begin; base < in.end; base += TEAM) {
-        const range whole = named_tiles(in, base + team_rank());
-        const range mine = partial ? clip(in, true, view, whole) : whole;
+        const uint entry = base + team_rank();
+        const range whole = tiled ? named_tiles(in, entry) : named_row(in, entry);
+        const range mine = partial ? clip(in, tiled, span, whole) : whole;
         walk w = walk_begin(us, mine, 0, false);
         if (mine.end < whole.end) {
-            atomic_min(next_word, in.tiles[mine.end].x);
+            atomic_min(next_word, tile_at(in, mine.end).x);
         }
         while (walk_continues(&w)) {
             uint2 tiles[BATCH];
@@ -68,17 +101,27 @@ static inline void window_mark(const team us, const operands in, const window vi
             for (uint i = 0; i < BATCH; i++) {
                 uint owner;
                 const uint at = walk_next(us, &w, &owner);
-                tiles[i] = at != NONE ? in.tiles[at] : make_uint2(0, 0);
+                tiles[i] = at != NONE ? tile_at(in, at) : make_uint2(0, 0);
             }
 #pragma unroll
             for (uint i = 0; i < BATCH; i++) {
-                if (tiles[i].y != 0) {
-                    atomic_or(view.bits + (tiles[i].x - view.first), tiles[i].y);
+                const uint word = tiles[i].x - span.first;
+                if (tiles[i].y != 0 && level == MARK_UPPER) {
+                    atomic_or(marked.bits + word / WORD_BITS, 1U << word % WORD_BITS);
+                } else if (tiles[i].y != 0) {
+                    atomic_or(marked.bits + (level == MARK_LOWER ? window_slot(upper, word) : word),
+                              tiles[i].y);
                 }
             }
         }
     }
     team_sync(us);
+}
+
+static inline void window_mark(const team us, const operands in, const window view,
+                               const bool partial, LOCAL uint *next_word)
+{
+    mark_words(us, in, view, partial, next_word, MARK_ALL, view, view);
 }
 
 static inline uint quad_popcount(const uint4 quad)
@@ -121,10 +164,4 @@ static inline uint window_rank(const team us, const window view)
         rank = fourth + popcount(set.w);
     }
     return total;
-}
-
-static inline uint window_slot(const window view, const uint column)
-{
-    const uint word = column / WORD_BITS - view.first;
-    return view.ranks[word] + popcount(view.bits[word] & ((1U << column % WORD_BITS) - 1));
 }

@@ -1,0 +1,75 @@
+// P^T * (A * P). The rows of a left factor may be in any order, so P is transposed without a sort.
+#include "product.h"
+
+#include <harness/primitives.h>
+
+#define GROUP 256U
+// The entries that a group gathers by column.
+#define BATCH 2048U
+
+typedef struct turner {
+    hx_kernel *count_columns;
+    hx_kernel *expand_columns;
+    const hx_scan *scan;
+} turner;
+
+typedef struct turning {
+    const turner *kernels;
+    const device_csr *from;
+    device_csr to;
+} turning;
+
+static void *set_up(hx_arena *arena, hx_device *device, const uint64_t f64)
+{
+    hx_program *program =
+        hx_program_load(device, "library/spgemm/kernels/turn.cl", "REAL=%s GROUP=%u EACH=%u",
+                        f64 ? "double" : "float", GROUP, BATCH / GROUP);
+    turner *state = hx_alloc(arena, 1, sizeof *state);
+    *state = (turner){hx_program_kernel(program, "count_columns"),
+                      hx_program_kernel(program, "expand_columns"), hx_scan_new(arena, device)};
+    return state;
+}
+
+static turning lay_out(hx_device *device, const bool f64, const device_csr *from)
+{
+    const turner *kernels = call_state(device, set_up, f64);
+    const device_csr to = {
+        .rows = from->cols,
+        .cols = from->rows,
+        .nnz = from->nnz,
+        .starts = hx_buffer_scratch(device, ((size_t)from->cols + 2) * sizeof(uint32_t)),
+        .columns = hx_buffer_scratch(device, from->nnz * sizeof(uint32_t)),
+        .values = hx_buffer_scratch(device, from->nnz * spgemm_real_bytes(f64)),
+    };
+    hx_buffer_clear(to.starts);
+    HX_LAUNCH(kernels->count_columns, hx_shape_groups((to.nnz + BATCH - 1) / BATCH, GROUP),
+              hx_arg_u32(to.nnz), hx_arg_buffer(from->columns), hx_arg_buffer(to.starts));
+    hx_scan_run(kernels->scan, to.starts, to.starts, to.rows + 1);
+    return (turning){kernels, from, to};
+}
+
+static void place_entries(const void *state, const uint32_t lane)
+{
+    const turning *job = state;
+    const device_csr *from = job->from;
+    if (from->nnz == 0) {
+        return;
+    }
+    // Mean rows nearly fill a batch.
+    const uint64_t filling = (uint64_t)from->rows * (BATCH - BATCH / 8) / from->nnz + 1;
+    const uint32_t span = filling < BATCH / 2 ? (uint32_t)filling : BATCH / 2;
+    hx_shape shape = hx_shape_groups((from->rows - 1) / span + 1, GROUP);
+    shape.lane = lane;
+    HX_LAUNCH(job->kernels->expand_columns, shape, hx_arg_u32(from->rows), hx_arg_u32(span),
+              hx_arg_buffer(from->starts), hx_arg_buffer(from->columns),
+              hx_arg_buffer(from->values), hx_arg_buffer(job->to.starts),
+              hx_arg_buffer(job->to.columns), hx_arg_buffer(job->to.values));
+}
+
+device_csr spgemm_rap(hx_device *device, const bool f64, const device_csr *a, const device_csr *p)
+{
+    const turning restriction = lay_out(device, f64, p);
+    const device_csr inner =
+        spgemm_csr_beside(device, f64, a, p, &(side_job){place_entries, &restriction});
+    return spgemm_csr(device, f64, &restriction.to, &inner);
+}
