@@ -18,6 +18,7 @@ jobs:
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: ci/lint
       - run: ci/test
+      - run: ci/toolchains cuda-11.8 as-amd as-arc intel gfx90a gfx1030 arc
       - run: ci/figures results/ci
       - run: ci/install-check
       - uses: actions/upload-artifact@v4
