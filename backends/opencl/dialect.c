@@ -108,8 +108,10 @@ opencl_dialect opencl_dialect_of(hx_arena *arena, cl_device_id device)
         const unsigned long major =
             strtoul(opencl_text(arena, device, CL_DRIVER_VERSION), NULL, 10);
         dialect.hides_images = major >= 7 && opencl_number(device, CL_DEVICE_IMAGE_SUPPORT);
-        if (major >= 6) { // its usual way to run a group loses values between barriers
+        if (major == 6) { // its usual way to run a group crashes in some kernels with barriers
             setenv("POCL_WORK_GROUP_METHOD", "cbs", 0);
+        } else if (major >= 7) { // it would load a value again after a barrier, too late
+            setenv("POCL_PREGION_VALUE_REMAT", "0", 0);
         }
     } else {
         dialect.standard = fnmatch("OpenCL [3-9].*", version, 0) == 0 ? 3

@@ -1,8 +1,6 @@
 // Compiles programs, saves and restores them, and finds their kernels.
 #include "opencl.h"
 
-#include <string.h>
-
 static void release_program(void *program)
 {
     opencl.clReleaseProgram(program);
@@ -23,25 +21,8 @@ static cl_int build(backend_context *cl, cl_program program, const char *source,
     return opencl.clBuildProgram(program, 1, &cl->device, options, NULL, NULL);
 }
 
-// Their results there are wrong, and differently from one compilation to the next.
-static void skip_if_miscompiled(const backend_context *cl, const char *source)
-{
-    static const char *const files[] = {"library/scatter/kernels/all.cl",
-                                        "library/list/kernels/aggregated.cl"};
-    if (!cl->dialect.llvmpipe ||
-        strncmp(opencl_text(cl->arena, cl->device, CL_DRIVER_VERSION), "22.", 3) != 0) {
-        return;
-    }
-    for (size_t i = 0; i < HX_COUNT(files); i++) {
-        if (strstr(source, hx_format(cl->arena, "#line 1 \"%s\"", files[i]))) {
-            hx_skip("Mesa 22's llvmpipe miscompiles %s", files[i]);
-        }
-    }
-}
-
 void *opencl_compile(backend_context *cl, const char *source, const char *const *inspected)
 {
-    skip_if_miscompiled(cl, source);
     cl_int status = CL_SUCCESS;
     cl_program program = opencl.clCreateProgramWithSource(cl->context, 1, &source, NULL, &status);
     opencl_check(status, "clCreateProgramWithSource");

@@ -137,6 +137,10 @@ void *opencl_queue(backend_context *cl)
 
 void opencl_finish(backend_context *cl)
 {
+    if (cl->timed_by_host) { // that rusticl does not wait for commands that were flushed before
+        opencl_check(opencl.clEnqueueMarkerWithWaitList(cl->queue, 0, NULL, NULL),
+                     "clEnqueueMarkerWithWaitList");
+    }
     opencl_check(opencl.clFinish(cl->queue), "clFinish");
 }
 
