@@ -5,7 +5,7 @@
 #include <harness/core.h>
 
 // Multiply-adds fuse, as they do under OpenCL; nothing else is relaxed.
-#define CUDA_COMPILER_OPTIONS "-std=c++17 -default-device -lineinfo"
+#define CUDA_COMPILER_OPTIONS "-std=c++17 -default-device" NVRTC_LINE_OPTION
 
 typedef struct cuda_kernel {
     const char *name;

@@ -39,6 +39,8 @@ cuda_args = cuda_include_args + [
   '-DNVRTC_INCLUDES=' + nvrtc_includes,
   '-DNVRTC_FOLDER="@0@"'.format(nvrtc_folder),
   '-DNVRTC_FILE="@0@"'.format(nvrtc_file),
+  # Line numbers serve profilers. They crash the assemblers of 11.8 and 12.0 on some kernels.
+  '-DNVRTC_LINE_OPTION="@0@"'.format(cuda_version.version_compare('>= 12.9') ? ' -lineinfo' : ''),
   '-DNVRTC_BUILTINS="libnvrtc-builtins.so.@0@"'.format(cuda_version),
 ]
 

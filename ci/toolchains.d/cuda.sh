@@ -30,10 +30,12 @@ cuda_examples() {
     nvcc -std=c++17 -c -o /dev/null -Ilibrary/include examples/library/stream.cu
 }
 
-# Machine code for the oldest GPU, and PTX for one that is newer than any toolkit.
+# Machine code for the oldest GPU, and PTX for one that is newer than any toolkit. Scatter's
+# kernels have crashed old assemblers for Hopper.
 cuda_kernels() {
     local heap=${work:?}/$part-heap.cu
     "$build/nvrtc-check" 75 "$work"/kernels/as-amd/*
+    "$build/nvrtc-check" 90 "$work"/kernels/as-amd/*scatter-kernels-all.cl
     "$build/nvrtc-check" 999 "$work"/kernels/as-amd/*
     printf '#include "%s"\n' "$PWD"/{backends/kernels/prelude.cl,library/list/kernels/links.cl} >"$heap"
     grep -v '^#include' cases/list/kernels/heap.cu >>"$heap"
