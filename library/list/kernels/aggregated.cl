@@ -108,10 +108,11 @@ static inline bool has_back(const uint4 links)
 
 // `held` comes with the keys of the first quads and leaves with their links; those without a back
 // are stored. The next keys are loaded before the present ones are used, to keep memory busy.
-static inline void push_quads(table chains, __global const uint *restrict keys,
+static inline void push_quads(const table given, __global const uint *restrict keys,
                               __global uint *heads, __global uint *next, const uint count,
                               const uint window, uint4 held[HELD_QUADS])
 {
+    table chains = given;
     const uint quads = count / 4;
     const uint stride = (uint)get_global_size(0);
     const uint id = (uint)get_global_id(0);

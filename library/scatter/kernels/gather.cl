@@ -160,8 +160,9 @@ static inline void add_share(bucket_sums *to, const share own, const uint bucket
     }
 }
 
-static inline void flush_favourite(const bucket_sums *to, favourite held)
+static inline void flush_favourite(const bucket_sums *to, const favourite given)
 {
+    favourite held = given;
 #ifdef HX_SUBGROUPS
     // Most lanes have elected the same bins.
     SUBGROUP_DECLARE(sg, GROUP);

@@ -39,8 +39,9 @@ static inline void totals_add(totals *sum, const pack terms)
 }
 
 // `held` is what the bin had.
-static inline void write_bin(__global stored *to, pack held, totals sum)
+static inline void write_bin(__global stored *to, pack held, const totals given)
 {
+    totals sum = given;
     totals_add(&sum, held);
     UNROLLED
     for (uint c = 0; c < PACK; c++) {

@@ -80,8 +80,9 @@ static inline void total_add(total *sum, const number term)
     }
 }
 
-static inline void total_merge(total *sum, total other)
+static inline void total_merge(total *sum, const total given)
 {
+    total other = given;
     total_raise(sum, other.top);
     total_raise(&other, sum->top);
     UNROLLED
@@ -90,8 +91,9 @@ static inline void total_merge(total *sum, total other)
     }
 }
 
-static inline number total_value(total sum)
+static inline number total_value(const total given)
 {
+    total sum = given;
     return round_words(sum.word, 32, 32 * sum.top + LEAST_EXPONENT - FRACTION_BITS);
 }
 

@@ -66,9 +66,10 @@ WAYS_FUNCTION uint count_by_merging(const subgroup sg, const factors in, const r
 }
 
 // The entries are NONE in every lane if the sheaf is not to be merged.
-static inline counted count_if_merged(const subgroup sg, const factors in, range row,
+static inline counted count_if_merged(const subgroup sg, const factors in, const range whole,
                                       const uint most_products)
 {
+    range row = whole;
     const uint longest = subgroup_max(sg, row.end - row.begin);
     const bool suits = suits_merge(sg, in, row, longest);
     counted own = {0, NONE};
@@ -128,8 +129,9 @@ static inline uint add_sheaf(const subgroup sg, const uint sum, const counted ro
 // A graph's mean row says little: its products are in its long rows, and the short ones between
 // them would fill no chunk. Every subgroup looks at the same rows, so all agree.
 static inline count_rules rules_for_skew(const subgroup sg, __global const uint *a_starts,
-                                         const uint rows, count_rules rules)
+                                         const uint rows, const count_rules given)
 {
+    count_rules rules = given;
     const range sample = row_range(a_starts, mul_hi((subgroup_lane() + 1) * 0x9e3779b1U, rows));
     if (popcount(subgroup_ballot(sg, sample.end - sample.begin < rules.skew_length)) >=
         3 * SUBGROUP_SIZE / 8) {

@@ -127,8 +127,9 @@ static inline uint find_repeats(const subgroup sg, const factors in, LOCAL count
 }
 
 static inline uint count_chunks(const subgroup sg, const factors in, LOCAL count_room *room,
-                                sheaf rows)
+                                const sheaf all_rows)
 {
+    sheaf rows = all_rows;
     const uint lane = subgroup_lane();
     uint count = 0;
     WHILE_TOGETHER (rows.waiting != 0) {

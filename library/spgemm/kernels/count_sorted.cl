@@ -11,8 +11,9 @@ typedef struct count_room {
 } count_room;
 
 static inline uint count_chunks(const subgroup sg, const factors in, LOCAL count_room *room,
-                                sheaf rows)
+                                const sheaf all_rows)
 {
+    sheaf rows = all_rows;
     const stage staged = {room->lasts, room->shifts, 0, room->rows, room->columns, 0};
     uint count = 0;
     WHILE_TOGETHER (rows.waiting != 0) {

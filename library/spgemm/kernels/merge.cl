@@ -62,9 +62,10 @@ WAYS_FUNCTION void merge_entries(ways *from, const factors in, const REAL weight
 }
 
 WAYS_FUNCTION void merge_sheaf(const subgroup sg, const factors in, const stage staged,
-                               const range row, range out, __global uint *c_columns,
+                               const range row, const range room, __global uint *c_columns,
                                __global REAL *c_values, const uint count)
 {
+    range out = room;
     REAL weights[MERGE_WAYS];
 #pragma unroll
     for (uint way = 0; way < count; way++) {

@@ -28,9 +28,10 @@ static inline range named_tiles(const operands in, const uint entry)
 }
 
 // The first of the tiles, or of the columns, that lies in `word` or after it.
-static inline uint first_from_word(const operands in, const bool tiled, range within,
+static inline uint first_from_word(const operands in, const bool tiled, const range whole,
                                    const uint word)
 {
+    range within = whole;
     while (within.begin < within.end) {
         const uint middle = within.begin + (within.end - within.begin) / 2;
         if ((tiled ? in.tiles[middle].x : in.b_columns[middle] / WORD_BITS) < word) {
@@ -42,11 +43,12 @@ static inline uint first_from_word(const operands in, const bool tiled, range wi
     return within.begin;
 }
 
-static inline range clip(const operands in, const bool tiled, const window view, range whole)
+static inline range clip(const operands in, const bool tiled, const window view, const range whole)
 {
-    whole.begin = first_from_word(in, tiled, whole, view.first);
-    whole.end = first_from_word(in, tiled, whole, view.first + view.words);
-    return whole;
+    range part = whole;
+    part.begin = first_from_word(in, tiled, part, view.first);
+    part.end = first_from_word(in, tiled, part, view.first + view.words);
+    return part;
 }
 
 static inline uint window_slot(const window view, const uint column)
