@@ -109,7 +109,7 @@ static void the_recorded_run_still_plots(void **state)
     assert_string_equal(missing_figures(dir).out, "");
 }
 
-// Turing has the oldest forms of the prelude's PTX, and Hopper the newest.
+// Hopper has the newest forms of the prelude's PTX; ci/toolchains compiles for the oldest GPU.
 static void every_kernel_compiles_with_nvrtc(void **state)
 {
     (void)state;
@@ -124,8 +124,7 @@ static void every_kernel_compiles_with_nvrtc(void **state)
         "grep -qF \"#line 1 \\\"$file\\\"\" '%s'/* || echo \"$file\"; done",
         kernels);
     assert_string_equal(unused.out, "");
-    const test_run run = test_shell(
-        "\"$BUILD/nvrtc-check\" 90 '%s'/* && \"$BUILD/nvrtc-check\" 75 '%s'/*", kernels, kernels);
+    const test_run run = test_shell("\"$BUILD/nvrtc-check\" 90 '%s'/*", kernels);
     assert_status(&run, 0);
 }
 

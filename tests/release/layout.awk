@@ -7,8 +7,8 @@ BEGIN { print "#include <harness.h>\n#include <harness/primitives.h>\n#include <
 declaring { print; declaring = !/;$/ }
 /^typedef (struct|enum) .*\{$/ { kind = $2; type = $3; next }
 /^\}/ && type {
-    # Only a case says how long it is.
-    if (type != "hx_case") show(type, "sizeof(" type ")")
+    # These may grow at the end: a case says how long it is, and only the harness makes the other.
+    if (type != "hx_case" && type != "hx_device_info") show(type, "sizeof(" type ")")
     type = ""
 }
 type && kind == "enum" && /^    HX_/ { sub(/,$/, ""); show($1, $1) }
