@@ -141,13 +141,13 @@ static bool is_short(const timing_rules *rules, const timing *singles)
 static timing after_pilot(const timing_rules *rules, const hx_work *work,
                           const size_t most_if_short)
 {
-    if (rules->samples && !on_gpu(rules)) {
+    if (rules->samples) {
+        if (on_gpu(rules)) {
+            timing_round(rules, work, PILOT_SAMPLES, 1);
+        }
         return timing_round(rules, work, rules->samples, 1);
     }
     const timing pilot = timing_round(rules, work, PILOT_SAMPLES, 1);
-    if (rules->samples) {
-        return timing_round(rules, work, rules->samples, 1);
-    }
     const size_t most = is_short(rules, &pilot) ? most_if_short : USUAL_SAMPLES;
     const size_t count = (size_t)fmin(rules->budget / pilot.fastest_lap, (double)most);
     return count > PILOT_SAMPLES + 1 ? timing_round(rules, work, count, 1) : pilot;

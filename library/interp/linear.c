@@ -89,9 +89,8 @@ static void *set_up(hx_arena *arena, hx_device *device, const uint64_t key)
     return kernels;
 }
 
-static const linear_kernels *kernels_for(hx_device *device, const hk_field *field)
+static const linear_kernels *kernels_for(hx_device *device, const hk_field *field, form fixed)
 {
-    form fixed = form_of(device, field);
     if (!field_has_own_program(device, field) || field->layout == HK_LAYOUT_PLAIN) {
         fixed = (form){.dims = fixed.dims, .channels = fixed.channels};
     }
@@ -111,7 +110,7 @@ static hx_arg blocks_argument(const hk_field *field)
 void linear_prepare(hx_device *device, const hk_field *field, const hx_buffer *prepared)
 {
     const hx_arg samples = hx_arg_buffer(field_samples(device, field));
-    const linear_kernels *kernels = kernels_for(device, field);
+    const linear_kernels *kernels = kernels_for(device, field, form_of(device, field));
     const layout_shape shape = layout_shape_of(field);
     if (shape.texels > 0) {
         HX_LAUNCH(kernels->pack_blocks, hx_shape_cover(shape.texels, GROUP), samples,
@@ -144,14 +143,14 @@ static const hx_buffer *order_paths(hx_device *device, hx_kernel *kernel, const 
 void linear_sample(hx_device *device, const hk_field *field, const sampling *job)
 {
     const hx_arg samples = hx_arg_buffer(field_samples(device, field));
-    const linear_kernels *kernels = kernels_for(device, field);
+    const form made = form_of(device, field);
+    const linear_kernels *kernels = kernels_for(device, field, made);
     hx_shape shape = hx_shape_cover(job->count, GROUP);
     if (field->layout == HK_LAYOUT_PLAIN) {
         HX_LAUNCH(kernels->plain, shape, samples, field_size_argument(field),
                   hx_arg_buffer(job->points), hx_arg_u32(job->count), hx_arg_buffer(job->values));
         return;
     }
-    const form made = form_of(device, field);
     const bool faces = field->layout >= HK_LAYOUT_FACES;
     const bool wide = field->channels == 4;
     const uint32_t units = hx_device_describe(device)->compute_units;

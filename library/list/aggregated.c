@@ -45,12 +45,12 @@ static uint32_t choose_groups(const list_job *job)
 // than once.
 static uint32_t choose_passes(const list_job *job)
 {
-    if (job->fit->cache_bytes == 0 || job->nodes < job->lists / 4) {
+    const size_t cache_bytes = hx_device_describe(job->device)->cache_bytes;
+    if (cache_bytes == 0 || job->nodes < job->lists / 4) {
         return 1;
     }
     const double head_bytes = (double)(job->lists * sizeof(uint32_t));
-    const uint32_t passes =
-        (uint32_t)(head_bytes / (CACHE_SHARE * (double)job->fit->cache_bytes)) + 1;
+    const uint32_t passes = (uint32_t)(head_bytes / (CACHE_SHARE * (double)cache_bytes)) + 1;
     return passes <= MAX_PASSES ? passes : 1;
 }
 

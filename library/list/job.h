@@ -10,7 +10,6 @@ typedef struct list_fit {
     uint32_t groups;       // one for each compute unit
     size_t table_bytes;    // of local memory
     size_t declared_bytes; // the same if kernels must declare it, else 0
-    size_t cache_bytes;    // of the last level, or 0 if that is unknown
 } list_fit;
 
 typedef struct list_job {

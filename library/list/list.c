@@ -40,7 +40,6 @@ static void *fit_device(hx_arena *arena, hx_device *device, const uint64_t unuse
         .groups = info->compute_units > 2 ? info->compute_units : 2,
         .table_bytes = declared ? DECLARED_TABLE_BYTES : info->local_bytes - RESERVED_LOCAL_BYTES,
         .declared_bytes = declared ? DECLARED_TABLE_BYTES : 0,
-        .cache_bytes = info->cache_bytes,
     };
     return fit;
 }

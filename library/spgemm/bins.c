@@ -1,5 +1,6 @@
 // The table of bins, tuned on an H100, and each kernel's layout of local memory.
 #include "bins.h"
+#include "job.h"
 
 enum {
     // A word of a bitmap and its rank.
@@ -82,11 +83,6 @@ _Static_assert(HX_COUNT(count_bins) <= MAX_BINS && HX_COUNT(compute_bins) <= MAX
 const auto_bin *spgemm_auto_bins(auto_stage stage)
 {
     return stage == AUTO_COUNT ? count_bins : compute_bins;
-}
-
-static uint32_t smaller(uint32_t a, uint32_t b)
-{
-    return a < b ? a : b;
 }
 
 // Kernels fill local memory four words at a time.

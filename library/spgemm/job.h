@@ -32,4 +32,14 @@ typedef struct auto_job {
     hx_buffer *tile_counts;
 } auto_job;
 
+static inline uint32_t smaller(const uint32_t a, const uint32_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline uint32_t larger(const uint32_t a, const uint32_t b)
+{
+    return a > b ? a : b;
+}
+
 #endif

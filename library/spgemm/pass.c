@@ -162,11 +162,6 @@ bool spgemm_auto_pass_wants_tiles(const auto_pass *pass, const census *found, co
     return products >= (uint64_t)TILE_USES * b->nnz;
 }
 
-static uint32_t larger(uint32_t a, uint32_t b)
-{
-    return a > b ? a : b;
-}
-
 static bin_tally combined(const bin_tally *a, const bin_tally *b)
 {
     return (bin_tally){.rows = a->rows + b->rows,

@@ -71,11 +71,6 @@ static void *compile(hx_arena *arena, hx_device *device, const uint64_t variant)
     return hx_program_kernel(program, kernels[wanted.kernel][1]);
 }
 
-static uint32_t smaller(const uint32_t a, const uint32_t b)
-{
-    return a < b ? a : b;
-}
-
 static uint32_t usual_keys(const hx_device_info *device)
 {
     return device->native_subgroups ? USUAL_KEYS : PORTABLE_KEYS;
@@ -111,8 +106,7 @@ static census read_totals(auto_job *job, const size_t spans)
         for (size_t sum = 0; sum < SUM_LARGEST; sum++) {
             sums[sum] += each->sums[sum];
         }
-        sums[SUM_LARGEST] = each->sums[SUM_LARGEST] > sums[SUM_LARGEST] ? each->sums[SUM_LARGEST]
-                                                                        : sums[SUM_LARGEST];
+        sums[SUM_LARGEST] = larger(each->sums[SUM_LARGEST], (uint32_t)sums[SUM_LARGEST]);
     }
     return totals.passes[0];
 }

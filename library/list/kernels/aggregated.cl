@@ -22,7 +22,6 @@
 #define BACK_OF 0xc0000000u
 #define HELD_QUADS 4u
 #define SPLICES 4u // that a work item has under way
-#define UNROLLED _Pragma("unroll")
 
 typedef struct table {
     LOCAL uint *front; // of each slot's chain, or END

@@ -4,6 +4,7 @@
 
 // Keys this close together share a cache line of heads.
 #define NEARBY_LISTS 32u
+#define UNROLLED _Pragma("unroll")
 
 // A kernel's local memory: sized at launch, or declared where only that may be large.
 #if DECLARED_BYTES

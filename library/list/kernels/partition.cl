@@ -15,7 +15,6 @@
 #define EACH (4 * LIST_QUADS_EACH)
 #define TILE (GROUP * EACH)
 #define MOST_TILE_BYTES (4 * (TILE + 3 * GROUP))
-#define UNROLLED _Pragma("unroll")
 
 static inline uint line_in_bucket(const list_layout layout, const uint list)
 {

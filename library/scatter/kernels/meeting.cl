@@ -15,36 +15,24 @@ static inline void arrive(meeting *at)
 {
     if (get_local_id(0) == 0) {
         const uint share = get_group_id(0) == 0 ? 0x80000001u - get_num_groups(0) : 1u;
-#if HX_SM >= 70
         __asm__ volatile("atom.add.release.gpu.u32 %0, [%1], %2;"
                          : "=r"(at->before)
                          : "l"(at->word), "r"(share)
                          : "memory");
-#else
-        device_fence();
-        at->before = atomic_add(at->word, share);
-#endif
     }
 }
 
 static inline bool all_arrived(const meeting *at)
 {
     uint now;
-#if HX_SM >= 70
     __asm__ volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(now) : "l"(at->word) : "memory");
-#else
-    now = *(volatile __global uint *)at->word;
-    device_fence();
-#endif
     return (now ^ at->before) >> 31;
 }
 
 static inline void await_others(const meeting *at)
 {
     while (at->word && get_local_id(0) == 0 && !all_arrived(at)) {
-#if HX_SM >= 70
         __nanosleep(200); // or the reads would hold up the others' atomics
-#endif
     }
 }
 
