@@ -35,9 +35,9 @@ __kernel GROUP_SIZE_IS(ANALYSE_GROUP) void analyse_counts(
     __global uchar *restrict bins, __global uint *restrict stretch_sums, __global ledger *totals)
 {
     SUBGROUP_DECLARE(sg, ANALYSE_GROUP);
-    __local bin_tally tallies[MAX_BINS];
+    __local census tallies;
     __local uint sums[2 * ANALYSE_GROUP / SUBGROUP_SIZE];
-    clear_tallies(tallies);
+    clear_tallies(&tallies);
     barrier(CLK_LOCAL_MEM_FENCE);
 
     const uint first = (uint)get_group_id(0) * stretch;
@@ -59,7 +59,7 @@ __kernel GROUP_SIZE_IS(ANALYSE_GROUP) void analyse_counts(
             facts.splice = kinds[original] - KIND_LONG;
             facts.run = find_run(kinds, rows, original, row);
             runs[row] = (uchar)facts.run;
-            bin = choose_bin(rules, tallies, facts);
+            bin = choose_bin(rules, &tallies, facts);
             if (original != row) {
                 summaries[summary_index(by_entry, row, a_starts[row])] = facts.summary;
             }
@@ -69,7 +69,7 @@ __kernel GROUP_SIZE_IS(ANALYSE_GROUP) void analyse_counts(
     }
 
     const ulong total = group_sum_wide(sg, sums, entries);
-    publish_tallies(tallies, totals->passes + 1);
+    publish_tallies(&tallies, totals->passes + 1);
     if (get_local_id(0) == 0) {
         const uint low = (uint)total;
         stretch_sums[get_group_id(0)] = low;

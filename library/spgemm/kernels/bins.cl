@@ -66,9 +66,10 @@ static inline void raise_global(__global uint *largest, const uint value)
 }
 
 // Returns the first bin that takes the row, and counts the row in it. The last bin takes any.
-static inline uint choose_bin(__global const bin_rule *rules, LOCAL bin_tally *tallies,
+static inline uint choose_bin(__global const bin_rule *rules, LOCAL census *found,
                               const row_facts row)
 {
+    LOCAL bin_tally *tallies = found->bins;
     uint bin = 0;
     while (!takes(rules + bin, row)) {
         bin++;
@@ -92,7 +93,7 @@ static inline uint choose_bin(__global const bin_rule *rules, LOCAL bin_tally *t
 
 #define TALLY_WORDS (uint)(sizeof(bin_tally) / sizeof(uint))
 
-static inline void clear_tallies(LOCAL bin_tally *tallies)
+static inline void clear_tallies(LOCAL census *tallies)
 {
     for (uint word = (uint)get_local_id(0); word < MAX_BINS * TALLY_WORDS;
          word += (uint)get_local_size(0)) {
@@ -100,7 +101,7 @@ static inline void clear_tallies(LOCAL bin_tally *tallies)
     }
 }
 
-static inline void publish_tallies(LOCAL const bin_tally *tallies, __global census *totals)
+static inline void publish_tallies(LOCAL const census *tallies, __global census *totals)
 {
     for (uint word = (uint)get_local_id(0); word < MAX_BINS * TALLY_WORDS;
          word += (uint)get_local_size(0)) {

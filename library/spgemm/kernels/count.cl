@@ -153,10 +153,10 @@ __kernel GROUP_SIZE_AND_COUNT(GROUP, RESIDENT) void count_short(
 {
     SUBGROUP_DECLARE(sg, GROUP);
     __local uint4 rooms[SUBGROUPS][sizeof(count_room) / sizeof(uint4)]; // each holds a survey first
-    __local bin_tally tallies[MAX_BINS];
+    __local census tallies;
     const uint part = subgroup_index();
     const factors in = {a_columns, 0, b_starts, b_columns, 0};
-    clear_tallies(tallies);
+    clear_tallies(&tallies);
     barrier(CLK_LOCAL_MEM_FENCE);
 
     const uint number = (uint)get_group_id(0) * SUBGROUPS + part;
@@ -186,7 +186,7 @@ __kernel GROUP_SIZE_AND_COUNT(GROUP, RESIDENT) void count_short(
             } else if (is_long && facts.summary.products != 0) {
                 kind = KIND_LONG + facts.splice;
                 summaries[summary_index(by_entry, row, entries.begin)] = facts.summary;
-                bin = choose_bin(bin_rules, tallies, facts);
+                bin = choose_bin(bin_rules, &tallies, facts);
             } else if (is_long) {
                 kind = KIND_LONG;
                 long_counts[row] = 0;
@@ -216,5 +216,5 @@ __kernel GROUP_SIZE_AND_COUNT(GROUP, RESIDENT) void count_short(
         atomic_add(total + subgroup_lane(), sums);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    publish_tallies(tallies, totals->passes);
+    publish_tallies(&tallies, totals->passes);
 }
