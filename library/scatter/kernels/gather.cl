@@ -179,9 +179,9 @@ static inline void flush_favourite(const bucket_sums *to, const favourite given)
 // two buckets share are fetched once.
 __kernel GROUP_SIZE_IS(GROUP) void scatter_gather(
     __global sum_type *sums, const uint count, __global const scatter_plan *plan, const uint word,
-    const scatter_layout layout, __global const value_type *restrict tile_values,
-    __global const ushort *restrict tile_bins, __global const ushort *restrict tile_starts,
-    __global const uint *restrict items_before, const uint wanted, TABLE_PARAMETER)
+    const scatter_layout layout, __global const value_type *tile_values,
+    __global const ushort *tile_bins, __global const ushort *tile_starts,
+    __global const uint *items_before, const uint wanted, TABLE_PARAMETER)
 {
     __local share found;
     follow_earlier();
