@@ -99,7 +99,7 @@ static const hx_variant variants[] = {
      scatter_measure, &scatter_sort},
     {"fixed", "fixed point, exact until one rounding; reproducible", LIBRARY "fixed.cl",
      HX_ON_DEVICE, scatter_measure, &scatter_fixed},
-    {"auto", "samples the keys and takes the fastest route", LIBRARY "look.cl", HX_ON_DEVICE,
+    {"auto", "samples the keys and takes the fastest route", LIBRARY "route.cl", HX_ON_DEVICE,
      scatter_measure, &scatter_auto},
     {"cub", "CUB's reduction, histogram, or sort and reduce by key",
      "cases/scatter/baselines/cub.cu", HX_ON_CUDA, scatter_measure, &scatter_cub},

@@ -1,11 +1,12 @@
 // The methods that choose their own route: the fastest, and the same on integers in fixed point.
 #include "engine.h"
 
-// Up to this many bins, `private` has copies enough to do without a look, unless that costs little.
+// Up to this many bins, `private` has copies enough to do without a sample, unless that costs
+// little.
 #define FEW_BINS 1024U
 // Where bins have fewer items than this, a route that saves atomics has little to save.
 #define SPARSE_ITEMS 16U
-// Times the engine's `few_items`: from here on a look and the idle launches are lost in the time.
+// Times the engine's `few_items`: from here on a sample and the idle launches are lost in the time.
 #define MANY_TIMES 8U
 // Each slice reads all the items again; past this many, a partition moves fewer bytes.
 #define MOST_SLICES 6U
@@ -44,7 +45,7 @@ static bool partition_pays(const scatter_engine *engine, const uint32_t count)
            scatter_partition_fits(engine);
 }
 
-// The sizes narrow the choice, and a look at the keys makes it.
+// The sizes narrow the choice, and a sample of the keys makes it.
 static scatter_routes routes_for(const scatter_engine *engine, uint32_t count)
 {
     if (slices_pay(engine, count)) {
@@ -93,7 +94,7 @@ static void add_by_plan(scatter_engine *engine, const scatter_items *items)
         return;
     }
     const scatter_routes routes = routes_for(engine, items->count);
-    scatter_look(engine, items, routes);
+    scatter_sample_keys(engine, items, routes);
     scatter_launch_runs(engine, items);
     if (scatter_may_take(routes, SCATTER_PRIVATE)) {
         scatter_launch_private(engine, items, slices_for(engine));

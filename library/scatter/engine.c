@@ -127,7 +127,7 @@ void scatter_launch_subgroup(const scatter_engine *engine, const scatter_items *
     }
 }
 
-void scatter_look(scatter_engine *engine, const scatter_items *items, scatter_routes routes)
+void scatter_sample_keys(scatter_engine *engine, const scatter_items *items, scatter_routes routes)
 {
     const uint32_t choices[4] = {routes.ordered, routes.skewed, routes.spread};
     // Local memory is faster than global atomics on close keys, and slower only on equal ones.
@@ -138,12 +138,12 @@ void scatter_look(scatter_engine *engine, const scatter_items *items, scatter_ro
     if (counters > 0) {
         engine->items_before = hx_buffer_scratch(engine->device, counters * sizeof(uint32_t));
     }
-    HX_LAUNCH(hx_program_kernel(engine->program, "scatter_look"),
+    HX_LAUNCH(hx_program_kernel(engine->program, "scatter_sample_keys"),
               hx_shape_groups(1, engine->group_size), hx_arg_buffer(items->keys),
               hx_arg_u32(items->count), hx_arg_buffer(engine->plan),
               hx_arg_value(choices, sizeof choices), hx_arg_u32(reach),
               hx_arg_buffer(engine->items_before), hx_arg_u32(counters),
-              hx_arg_local(SCATTER_LOOK_SLOTS * sizeof(uint32_t)));
+              hx_arg_local(SCATTER_SAMPLE_SLOTS * sizeof(uint32_t)));
 }
 
 void scatter_launch_runs(const scatter_engine *engine, const scatter_items *items)

@@ -17,7 +17,7 @@ typedef struct scatter_items {
 typedef struct scatter_engine {
     hx_device *device;
     hx_program *program;
-    // A scatter_plan for each route, with no hot keys, and a last one that a look at the keys
+    // A scatter_plan for each route, with no hot keys, and a last one that a sample of the keys
     // writes.
     hx_buffer *plans[SCATTER_ROUTES + 1];
     size_t value_bytes;
@@ -25,7 +25,7 @@ typedef struct scatter_engine {
     uint32_t words;         // of a sum; 1 unless in fixed point
     uint32_t group_size;    // of the kernels that keep a table in local memory
     uint32_t groups;        // of that size, which the device runs at once
-    uint32_t few_items;     // fewer take less time than a look at the keys and its launches
+    uint32_t few_items;     // fewer take less time than a sample of the keys and its launches
     size_t table_bytes;     // the local memory that one of them may use
     bool declared_table;    // the kernels declare all of it, whatever a launch needs
     uint32_t merged_bins;   // that fit the table of `merged`, which is never declared
@@ -36,8 +36,9 @@ typedef struct scatter_engine {
 
     // Of the present call.
     uint32_t bins;
-    hx_buffer *plan;         // one of `plans`
-    hx_buffer *items_before; // each bucket of the partition; a look that may choose it clears them
+    hx_buffer *plan; // one of `plans`
+    hx_buffer
+        *items_before; // each bucket of the partition; a sample that may choose it clears them
 } scatter_engine;
 
 // The define that selects the type in the kernels.
@@ -57,7 +58,7 @@ static inline hx_arg scatter_table_arg(const scatter_engine *engine, size_t byte
     return engine->declared_table ? hx_arg_u32((uint32_t)bytes) : hx_arg_local(bytes);
 }
 
-// The routes that a look at the keys chooses among.
+// The routes that a sample of the keys chooses among.
 typedef struct scatter_routes {
     enum scatter_route ordered; // neighbouring keys are mostly equal or close
     enum scatter_route skewed;  // some keys are common
@@ -70,7 +71,7 @@ static inline bool scatter_may_take(const scatter_routes routes, const enum scat
 }
 
 // Samples the keys, and writes the route and the hot keys into the last of the plans.
-void scatter_look(scatter_engine *engine, const scatter_items *items, scatter_routes routes);
+void scatter_sample_keys(scatter_engine *engine, const scatter_items *items, scatter_routes routes);
 
 // These choose the engine's plan, and add the items.
 void scatter_add_fastest(scatter_engine *engine, const scatter_items *items);

@@ -21,7 +21,7 @@ typedef struct latest_route {
 static void find_hot_keys(scatter_engine *engine, const scatter_items *items,
                           const enum scatter_route route)
 {
-    scatter_look(engine, items, (scatter_routes){route, route, route});
+    scatter_sample_keys(engine, items, (scatter_routes){route, route, route});
 }
 
 static void add_subgroup(scatter_engine *engine, const scatter_items *items)

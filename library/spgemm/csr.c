@@ -112,8 +112,8 @@ static void multiply_with_long_rows(const auto_pass *passes, const census *count
               hx_arg_buffer(job->summaries), hx_arg_buffer(job->runs), hx_arg_buffer(job->c.starts),
               hx_arg_buffer(job->bins), hx_arg_buffer(all.sums), hx_arg_buffer(job->totals));
     list_rows(kernels, &all, AUTO_COMPUTE, job);
-    ledger totals;
-    hx_buffer_read(job->totals, 0, &totals, offsetof(ledger, bundles));
+    pass_totals totals;
+    hx_buffer_read(job->totals, 0, &totals, offsetof(pass_totals, bundles));
     allocate_product(job, (uint64_t)totals.nnz_high << 32 | totals.nnz_low);
     const census *computing = &totals.passes[AUTO_COMPUTE];
     want_tiles(&passes[AUTO_COMPUTE], computing, job);
@@ -136,7 +136,7 @@ static void multiply(const auto_pass *passes, const side_job *beside, auto_job *
 {
     const device_csr *a = job->a;
     job->by_entry = a->nnz < a->rows;
-    job->totals = scratch(job, 1, sizeof(ledger));
+    job->totals = scratch(job, 1, sizeof(pass_totals));
     hx_buffer_clear(job->totals);
     job->kinds = scratch(job, a->rows, sizeof(uint16_t));
     job->bins = scratch(job, a->rows, 1);

@@ -11,7 +11,7 @@ typedef struct auto_job {
     const device_csr *a;
     const device_csr *b;
     device_csr c;
-    hx_buffer *totals; // a ledger
+    hx_buffer *totals; // a `pass_totals`
     hx_buffer *kinds;  // 16 bits for each row
 
     // For the short rows.

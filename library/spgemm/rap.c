@@ -7,32 +7,32 @@
 // The entries that a group gathers by column.
 #define BATCH 2048U
 
-typedef struct turner {
+typedef struct transposer {
     hx_kernel *count_columns;
     hx_kernel *expand_columns;
     const hx_scan *scan;
-} turner;
+} transposer;
 
-typedef struct turning {
-    const turner *kernels;
+typedef struct transposition {
+    const transposer *kernels;
     const device_csr *from;
     device_csr to;
-} turning;
+} transposition;
 
 static void *set_up(hx_arena *arena, hx_device *device, const uint64_t f64)
 {
     hx_program *program =
-        hx_program_load(device, "library/spgemm/kernels/turn.cl", "REAL=%s GROUP=%u EACH=%u",
-                        f64 ? "double" : "float", GROUP, BATCH / GROUP);
-    turner *state = hx_alloc(arena, 1, sizeof *state);
-    *state = (turner){hx_program_kernel(program, "count_columns"),
-                      hx_program_kernel(program, "expand_columns"), hx_scan_new(arena, device)};
+        hx_program_load(device, "library/spgemm/kernels/transpose_unsorted.cl",
+                        "REAL=%s GROUP=%u EACH=%u", f64 ? "double" : "float", GROUP, BATCH / GROUP);
+    transposer *state = hx_alloc(arena, 1, sizeof *state);
+    *state = (transposer){hx_program_kernel(program, "count_columns"),
+                          hx_program_kernel(program, "expand_columns"), hx_scan_new(arena, device)};
     return state;
 }
 
-static turning lay_out(hx_device *device, const bool f64, const device_csr *from)
+static transposition lay_out(hx_device *device, const bool f64, const device_csr *from)
 {
-    const turner *kernels = call_state(device, set_up, f64);
+    const transposer *kernels = call_state(device, set_up, f64);
     const device_csr to = {
         .rows = from->cols,
         .cols = from->rows,
@@ -45,12 +45,12 @@ static turning lay_out(hx_device *device, const bool f64, const device_csr *from
     HX_LAUNCH(kernels->count_columns, hx_shape_groups((to.nnz + BATCH - 1) / BATCH, GROUP),
               hx_arg_u32(to.nnz), hx_arg_buffer(from->columns), hx_arg_buffer(to.starts));
     hx_scan_run(kernels->scan, to.starts, to.starts, to.rows + 1);
-    return (turning){kernels, from, to};
+    return (transposition){kernels, from, to};
 }
 
 static void place_entries(const void *state, const uint32_t lane)
 {
-    const turning *job = state;
+    const transposition *job = state;
     const device_csr *from = job->from;
     if (from->nnz == 0) {
         return;
@@ -68,7 +68,7 @@ static void place_entries(const void *state, const uint32_t lane)
 
 device_csr spgemm_rap(hx_device *device, const bool f64, const device_csr *a, const device_csr *p)
 {
-    const turning restriction = lay_out(device, f64, p);
+    const transposition restriction = lay_out(device, f64, p);
     const device_csr inner =
         spgemm_csr_beside(device, f64, a, p, &(side_job){place_entries, &restriction});
     return spgemm_csr(device, f64, &restriction.to, &inner);

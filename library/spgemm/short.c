@@ -99,8 +99,9 @@ static hx_shape shape_of(const auto_job *job, const kernel_choice wanted, const 
 static census read_totals(auto_job *job, const size_t spans)
 {
     const size_t bundles = (spans - 1) / BUNDLE_SPANS + 1;
-    ledger totals;
-    hx_buffer_read(job->totals, 0, &totals, offsetof(ledger, bundles) + bundles * sizeof(bundle));
+    pass_totals totals;
+    hx_buffer_read(job->totals, 0, &totals,
+                   offsetof(pass_totals, bundles) + bundles * sizeof(bundle));
     uint64_t *sums = job->short_sums;
     for (const bundle *each = totals.bundles; each < totals.bundles + bundles; each++) {
         for (size_t sum = 0; sum < SUM_LARGEST; sum++) {

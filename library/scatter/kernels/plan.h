@@ -27,7 +27,7 @@
 #define SCATTER_NO_KEY 0xffffffffU // padding, or a place past the last item
 #define SCATTER_LISTED_EACH 4U     // items that a work item lists at once, at most
 #define SCATTER_HOT_KEYS 8U
-#define SCATTER_LOOK_SLOTS 6144U
+#define SCATTER_SAMPLE_SLOTS 6144U
 #define SCATTER_EXPONENT_BIAS 1100
 // A sum in fixed point has this many words. Each gets at least 32 bits of a value, so together they
 // hold the type's precision and the 30 bits by which a bin's small items can add up.

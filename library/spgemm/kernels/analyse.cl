@@ -32,7 +32,8 @@ __kernel GROUP_SIZE_IS(ANALYSE_GROUP) void analyse_counts(
     __global const uint *restrict a_starts, __global const ushort *restrict kinds,
     __global const ushort *restrict short_counts, __global const bin_rule *restrict rules,
     __global row_summary *summaries, __global uchar *restrict runs, __global uint *counts,
-    __global uchar *restrict bins, __global uint *restrict stretch_sums, __global ledger *totals)
+    __global uchar *restrict bins, __global uint *restrict stretch_sums,
+    __global pass_totals *totals)
 {
     SUBGROUP_DECLARE(sg, ANALYSE_GROUP);
     __local census tallies;
@@ -82,7 +83,7 @@ __kernel GROUP_SIZE_IS(ANALYSE_GROUP) void analyse_counts(
 // also turns the counts into the starts of C's rows.
 __kernel GROUP_SIZE_IS(ANALYSE_GROUP) void analyse_lists(
     const uint rows, const uint stretch, const uint pass, __global const uchar *restrict bins,
-    __global const uint *restrict stretch_sums, __global ledger *totals,
+    __global const uint *restrict stretch_sums, __global pass_totals *totals,
     __global uint *restrict list, __global uint *restrict counts)
 {
     SUBGROUP_DECLARE(sg, ANALYSE_GROUP);

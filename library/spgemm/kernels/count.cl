@@ -149,7 +149,7 @@ __kernel GROUP_SIZE_AND_COUNT(GROUP, RESIDENT) void count_short(
     __global const bin_rule *restrict bin_rules, __global ushort *restrict kinds,
     __global ushort *restrict counts, __global uchar *restrict bins,
     __global row_summary *restrict summaries, __global uint *restrict long_counts,
-    __global uint *restrict span_sums, __global ledger *totals)
+    __global uint *restrict span_sums, __global pass_totals *totals)
 {
     SUBGROUP_DECLARE(sg, GROUP);
     __local uint4 rooms[SUBGROUPS][sizeof(count_room) / sizeof(uint4)]; // each holds a survey first

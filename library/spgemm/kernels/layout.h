@@ -101,12 +101,12 @@ typedef struct bundle {
 } bundle;
 
 // What the host reads back before each pass.
-typedef struct ledger {
+typedef struct pass_totals {
     census passes[2];
     unsigned nnz_low; // entries of C, in 64 bits, once the long rows are counted
     unsigned nnz_high;
     bundle bundles[MAX_SPANS / BUNDLE_SPANS];
-} ledger;
+} pass_totals;
 
 // The local memory of one team.
 typedef struct team_room {

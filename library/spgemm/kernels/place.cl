@@ -9,7 +9,7 @@
         __global const REAL *restrict a_values, __global const uint *restrict b_starts,            \
         __global const uint *restrict b_columns, __global const REAL *restrict b_values,           \
         __global const ushort *restrict kinds, __global const ushort *restrict counts,             \
-        __global const uint *restrict span_sums, __global const ledger *restrict totals,           \
+        __global const uint *restrict span_sums, __global const pass_totals *restrict totals,      \
         __global uint *restrict c_starts, __global uint *restrict c_columns,                       \
         __global REAL *restrict c_values
 // NOLINTEND(readability-non-const-parameter)
@@ -24,7 +24,7 @@ typedef struct span_cursor {
 
 static inline span_cursor open_span(const subgroup sg, const uint rows, const uint span,
                                     const uint spans, __global const uint *span_sums,
-                                    __global const ledger *totals)
+                                    __global const pass_totals *totals)
 {
     const uint number = ((uint)get_group_id(0) * SUBGROUPS + subgroup_index()) * spans;
     const uint earlier = span_sums != 0 && number * span < rows ? number : 0U;

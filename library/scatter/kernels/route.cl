@@ -19,7 +19,7 @@ typedef struct findings {
 
 static inline uint slot_of(const uint key)
 {
-    return mul_hi(scatter_hash(key), SCATTER_LOOK_SLOTS);
+    return mul_hi(scatter_hash(key), SCATTER_SAMPLE_SLOTS);
 }
 
 // One item from each of SAMPLES equal stretches, placed so as to miss any period in the keys.
@@ -44,10 +44,11 @@ static inline uint rank_of(LOCAL const findings *found, LOCAL const uint *counts
 // `routes` holds the route for keys that are ordered (x), that have common ones among them (y), and
 // for all others (z). Neighbours count as ordered if they differ by at most `reach`. It also clears
 // the `counters`, which saves a command.
-__kernel GROUP_SIZE_IS(GROUP) void scatter_look(__global const uint *keys, const uint count,
-                                                __global scatter_plan *plan, const uint4 routes,
-                                                const uint reach, __global uint *counters,
-                                                const uint counter_count, LOCAL_BLOCK memory)
+__kernel GROUP_SIZE_IS(GROUP) void scatter_sample_keys(__global const uint *keys, const uint count,
+                                                       __global scatter_plan *plan,
+                                                       const uint4 routes, const uint reach,
+                                                       __global uint *counters,
+                                                       const uint counter_count, LOCAL_BLOCK memory)
 {
     __local findings found;
     LOCAL uint *counts = local_block(uint, memory);
@@ -61,7 +62,7 @@ __kernel GROUP_SIZE_IS(GROUP) void scatter_look(__global const uint *keys, const
         key[s] = keys[at];
         next[s] = keys[min(at + 1, count - 1)];
     }
-    for (uint slot = id; slot < SCATTER_LOOK_SLOTS; slot += GROUP) {
+    for (uint slot = id; slot < SCATTER_SAMPLE_SLOTS; slot += GROUP) {
         counts[slot] = 0;
     }
     for (uint i = id; i < counter_count; i += GROUP) {
