@@ -84,6 +84,7 @@ static hx_device_info describe(const CUdevice device)
         .fp64 = true,
         .atomics64 = true,
         .native_subgroups = true,
+        .many_registers = true,
         .launches_together = cuda_attribute(device, CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH),
         .groups_keep_running = true,
         .compute_units = cuda_attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),

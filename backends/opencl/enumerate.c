@@ -105,7 +105,7 @@ hx_device_info opencl_describe(hx_arena *arena, cl_device_id device)
         .max_buffer_bytes = opencl_number(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
     };
     if (ptx) {
-        info.atomics64 = info.larger_arrays = true;
+        info.atomics64 = info.larger_arrays = info.many_registers = true;
         info.cache_bytes = nvidia_cache_bytes(ptx, info.compute_units);
         info.native_adds = (hx_native_adds){true, ptx >= 90, true, true};
     } else if (info.gpu) { // a CPU's driver has a loop behind cl_ext_float_atomics

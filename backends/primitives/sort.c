@@ -1,8 +1,6 @@
 // The device-wide radix sort: plans the passes of sort.cl and the buffers between them.
 #include <harness/primitives.h>
 
-#include <string.h>
-
 enum {
     RADIX_BITS = 8,
     RADIX = 1 << RADIX_BITS,
@@ -41,7 +39,7 @@ typedef struct sort_plan {
 // of 32 lanes, and a unit of AMD's would hold only one such group.
 static uint32_t rounds_for(const hx_device_info *info, size_t slot_bytes)
 {
-    if (!info->larger_arrays && strcmp(info->backend, "cuda") != 0) {
+    if (!info->many_registers) {
         return 8;
     }
     return slot_bytes == sizeof(uint64_t) ? 19 : 32;

@@ -42,6 +42,7 @@ typedef struct hx_device_info {
     size_t memory_bytes;      // global memory
     size_t max_buffer_bytes;  // the largest single allocation
     bool larger_arrays;       // `__local` arrays may pass local_bytes: see hx_device_compiles_local
+    bool many_registers;      // a work item of a large group can have 128 or more
     bool launches_together;   // has hx_kernel_launch_together
     bool groups_keep_running; // once started, so that a group may wait for an earlier one
     hx_native_adds native_adds;
