@@ -84,10 +84,9 @@ static size_t nvidia_cache_bytes(const uint32_t ptx, const uint32_t units)
     return (size_t)units * (ptx == 80 || ptx >= 89 ? 388 : 72) << 10;
 }
 
-hx_device_info opencl_describe(hx_arena *arena, cl_device_id device)
+hx_device_info opencl_describe(hx_arena *arena, cl_device_id device, const opencl_dialect dialect)
 {
     const char *extensions = opencl_text(arena, device, CL_DEVICE_EXTENSIONS);
-    const opencl_dialect dialect = opencl_dialect_of(arena, device);
     const uint32_t ptx = dialect.ptx;
     hx_device_info info = {
         .backend = "opencl",
@@ -132,7 +131,7 @@ size_t opencl_enumerate(hx_device_info *devices, const size_t capacity)
     const size_t count = found < capacity ? found : capacity;
     hx_arena *arena = hx_arena_new(NULL);
     for (size_t i = 0; i < count; i++) {
-        devices[i] = opencl_describe(arena, ids[i]);
+        devices[i] = opencl_describe(arena, ids[i], opencl_dialect_of(arena, ids[i]));
     }
     hx_arena_free(arena);
     return count;

@@ -37,7 +37,7 @@ const char *opencl_locate_errors(hx_arena *arena, const char *log, const char *s
 HX_NORETURN void opencl_skip_for_no_device(bool has_platform);
 size_t opencl_enumerate(hx_device_info *devices, size_t capacity);
 cl_device_id opencl_device(size_t index);
-hx_device_info opencl_describe(hx_arena *arena, cl_device_id device);
+hx_device_info opencl_describe(hx_arena *arena, cl_device_id device, opencl_dialect dialect);
 // Reads an integer of any width, on a little-endian host.
 uint64_t opencl_number(cl_device_id device, cl_device_info name);
 bool opencl_lacks_timer(cl_device_id device);

@@ -95,7 +95,7 @@ backend_context *opencl_adopt(hx_arena *arena, void *native_context, void *queue
     hx_arena_defer(arena, let_go, cl);
     cl->dialect = opencl_dialect_of(arena, cl->device);
     cl->alignment = opencl_number(cl->device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / CHAR_BIT;
-    *info = opencl_describe(arena, cl->device);
+    *info = opencl_describe(arena, cl->device, cl->dialect);
     return cl;
 }
 

@@ -63,7 +63,7 @@ static hx_device_info describe(const driver *device)
 {
     asked = device;
     opencl.clGetDeviceInfo = answer;
-    return opencl_describe(test_arena(), NULL);
+    return opencl_describe(test_arena(), NULL, opencl_dialect_of(test_arena(), NULL));
 }
 
 // For the device that was described last.
