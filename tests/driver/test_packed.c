@@ -73,6 +73,8 @@ static const char *const recipes[][2] = {
     {"x.tar.xz", FOLDER "tar cJf x.tar.xz m/m.mtx m/m_b.mtx"},
     {"x.zip", FOLDER "zip -q x.zip m m/m_b.mtx m/m.mtx"},
     {"x.zip", "seq 2 >m.mtx; echo words >Readme.html; zip -q - Readme.html m.mtx | cat >x.zip"},
+    {"x.zip", "seq 2 >m.mtx; echo view | tee .DS_Store Thumbs.db >desktop.ini; zip -q x.zip "
+              ".DS_Store Thumbs.db m.mtx desktop.ini"},
     {"x.zip.gz", "seq 2 >m.mtx; zip -q x.zip m.mtx; gzip x.zip"},
 };
 

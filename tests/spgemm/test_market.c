@@ -291,6 +291,15 @@ static double printed(const test_run *run, const char *key)
     return strtod(strchr(line, '=') + 1, NULL);
 }
 
+static void compressed_arrays_without_a_format_are_not_taken_for_items(void **state)
+{
+    (void)state;
+    const test_run run = inspect(test_npz(SHAPE, DATA, ARRAY("indptr", "(3,)", 0, 3, 4),
+                                          ARRAY("indices", "(4,)", 2, 2, 0, 1), NULL));
+    assert_status(&run, 2);
+    assert_contains(run.err, "there is no array 'format'");
+}
+
 static void huge_dimensions_can_be_inspected_but_not_run(void **state)
 {
     (void)state;
@@ -399,6 +408,7 @@ int main(void)
         cmocka_unit_test(edge_lists_give_their_matrix),
         cmocka_unit_test(each_layout_of_scipy_gives_its_matrix),
         cmocka_unit_test(inspect_agrees_on_graphs_and_npz_files),
+        cmocka_unit_test(compressed_arrays_without_a_format_are_not_taken_for_items),
         cmocka_unit_test(huge_dimensions_can_be_inspected_but_not_run),
         cmocka_unit_test(a_collection_archive_gives_its_main_matrix),
         cmocka_unit_test(inspect_agrees_with_other_readers_tests),

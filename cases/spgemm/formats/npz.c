@@ -205,5 +205,8 @@ void spgemm_npz_read(matrix_file *into)
 
 bool spgemm_npz_recognises(hx_file *file)
 {
-    return hx_npz_find(file, "format") != HX_NPZ_NONE && hx_npz_find(file, "shape") != HX_NPZ_NONE;
+    // Arrays that were saved by hand lack the format, and the reader says so.
+    return hx_npz_find(file, "indptr") != HX_NPZ_NONE ||
+           (hx_npz_find(file, "format") != HX_NPZ_NONE &&
+            hx_npz_find(file, "shape") != HX_NPZ_NONE);
 }
