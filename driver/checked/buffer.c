@@ -3,6 +3,8 @@
 
 #include "core/error.h"
 
+#include <string.h>
+
 typedef enum role {
     ROLE_PLAIN,
     ROLE_OUTPUT,
@@ -16,8 +18,9 @@ struct checked_buffer {
     role role;
     void *memory; // a guard zone, the contents, and a guard zone
     void *host_copy;
-    const char *input_name; // NULL unless it is an input
-    uint32_t checksum;      // of an input
+    char name[64]; // for messages; empty if nobody gave one
+    bool input;
+    uint32_t checksum; // of an input
 };
 
 // The contents rounded up to whole words, and at least one.
@@ -52,6 +55,23 @@ static void write_guards(const checked_buffer *own)
     }
 }
 
+void device_name_buffer(const hx_buffer *buffer, const char *name)
+{
+    checked_buffer *own = buffer ? checked(buffer->device)->trial.buffers : NULL;
+    while (own && &own->front != buffer) {
+        own = own->next;
+    }
+    if (own) {
+        *stpncpy(own->name, name, sizeof own->name - 1) = '\0';
+    }
+}
+
+static const char *called(hx_arena *arena, const checked_buffer *own)
+{
+    return *own->name ? hx_format(arena, "`%s`", own->name)
+                      : hx_format(arena, "buffer %u", own->front.number);
+}
+
 static void check_guards(const checked_buffer *own)
 {
     const hx_buffer *buffer = &own->front;
@@ -68,11 +88,11 @@ static void check_guards(const checked_buffer *own)
     device->table->read(device->context, buffer->view, buffer->bytes, after, guard);
     for (size_t i = 0; i < guard; i++) {
         if (after[i] != pattern[i]) {
-            hx_fail("write past the end of buffer %u: at byte %zu of %zu", buffer->number,
+            hx_fail("write past the end of %s: at byte %zu of %zu", called(arena, own),
                     buffer->bytes + i, buffer->bytes);
         }
         if (before[i] != pattern[i]) {
-            hx_fail("write before the start of buffer %u: at byte -%zu", buffer->number, guard - i);
+            hx_fail("write before the start of %s: at byte -%zu", called(arena, own), guard - i);
         }
     }
     hx_arena_free(arena);
@@ -88,8 +108,8 @@ void device_check_guards(hx_device *device)
 void device_check_inputs(hx_device *device)
 {
     for (const checked_buffer *each = checked(device)->trial.buffers; each; each = each->next) {
-        if (each->input_name && device_checksum(device, &each->front) != each->checksum) {
-            hx_fail("the run changed its input `%s`", each->input_name);
+        if (each->input && device_checksum(device, &each->front) != each->checksum) {
+            hx_fail("the run changed its input `%s`", each->name);
         }
     }
 }
@@ -97,7 +117,7 @@ void device_check_inputs(hx_device *device)
 void buffer_written(hx_buffer *buffer)
 {
     checked_buffer *own = (checked_buffer *)buffer;
-    if (own->input_name) {
+    if (own->input) {
         own->checksum = device_checksum(buffer->device, buffer);
     }
 }
@@ -229,7 +249,8 @@ hx_buffer *hx_buffer_input(hx_device *device, const char *name, const void *data
                            const size_t bytes)
 {
     checked_buffer *buffer = (checked_buffer *)buffer_from(device, data, bytes);
-    buffer->input_name = hx_format(buffer->arena, "%s", name);
+    buffer->input = true;
+    device_name_buffer(&buffer->front, name);
     buffer_written(&buffer->front);
     return &buffer->front;
 }

@@ -34,6 +34,8 @@ typedef enum device_poison {
 void device_begin_run(hx_device *device, device_poison poisoned);
 // Frees the scratch that is not in use.
 void device_trim_pool(hx_device *device);
+// What the failures below call it from now on. NULL is no buffer.
+void device_name_buffer(const hx_buffer *buffer, const char *name);
 // Fails if anything was written just outside a buffer.
 void device_check_guards(hx_device *device);
 // Fails if a buffer of hx_buffer_input was changed.

@@ -107,6 +107,7 @@ void execution_load(execution *self, const numbers *inputs)
     for (size_t slot = 0; slot < bound->names.study->array_count; slot++) {
         if (bound->names.slots[slot].is_buffer) {
             load_buffer(self, slot, &inputs[slot]);
+            device_name_buffer(self->buffers[slot], bound->names.slots[slot].shared->name);
         }
     }
     for (size_t p = 0; p < bound->pass_count; p++) {
@@ -146,6 +147,7 @@ void execution_run(const execution *self)
         const bool cleared = own->source->kind == ARRAY_ZEROS;
         const size_t bytes = cleared ? (bytes_of(own) + 3) / 4 * 4 : bytes_of(own);
         self->buffers[slot] = own->is_buffer ? hx_buffer_scratch(self->device, bytes) : NULL;
+        device_name_buffer(self->buffers[slot], own->source->line.key);
         if (own->is_buffer && cleared) {
             hx_buffer_clear(self->buffers[slot]);
         }

@@ -3,6 +3,7 @@
 
 #include "driver/base/case_files.h"
 #include "driver/base/grid.h"
+#include "driver/checked/device.h"
 #include "driver/plan/module.h"
 #include "user.h"
 
@@ -100,6 +101,25 @@ strings contract_parameters(hx_arena *arena, const hx_entry *entry)
         parameters.items[i]++;
     }
     return parameters;
+}
+
+strings contract_parameter_names(hx_arena *arena, const hx_entry *entry)
+{
+    const strings names = contract_parameters(arena, entry);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *last = strrchr(names.items[i], ' ') + 1;
+        names.items[i] = last + strspn(last, "*");
+    }
+    return names;
+}
+
+void contract_name_buffers(const strings *names, const hx_arg *args, const size_t count)
+{
+    for (size_t i = 0; i < count && i < names->count; i++) {
+        if (args[i].kind == HX_ARG_BUFFER) {
+            device_name_buffer(args[i].object, names->items[i]);
+        }
+    }
 }
 
 const char *contract_signature(hx_arena *arena, const hx_entry *entry, const bool cuda)

@@ -37,6 +37,9 @@ bool contract_reads(hx_arena *arena, const hx_contract *contract, const char *na
 // Whether the harness defines it.
 bool contract_defines(const hx_contract *contract, const char *name);
 strings contract_parameters(hx_arena *arena, const hx_entry *entry);
+strings contract_parameter_names(hx_arena *arena, const hx_entry *entry);
+// So that a stray write is reported under the name of its parameter.
+void contract_name_buffers(const strings *names, const hx_arg *args, size_t count);
 // "kernel void NAME(...)", or its CUDA form, on one line.
 const char *contract_signature(hx_arena *arena, const hx_entry *entry, bool cuda);
 

@@ -161,6 +161,8 @@ static const entry_shape *shape_for(const hx_user *user, stage *step, const hx_a
         }
     }
     if (!step->shaped) {
+        const strings names = contract_parameter_names(user->arena, step->entry);
+        contract_name_buffers(&names, args, count);
         hx_buffer_fill(user->shape, 0, HX_POISON, sizeof step->shape);
         hx_kernel_launch(step->shaper, hx_shape_groups(1, 1), sizes, scalars + 1);
         hx_buffer_read(user->shape, 0, &step->shape, sizeof step->shape);

@@ -40,16 +40,6 @@ static void split_defines(hx_arena *arena, const char *defines, strings *names, 
     }
 }
 
-static strings parameter_names(hx_arena *arena, const hx_entry *entry)
-{
-    const strings names = contract_parameters(arena, entry);
-    for (size_t i = 0; i < names.count; i++) {
-        const char *last = strrchr(names.items[i], ' ') + 1;
-        names.items[i] = last + strspn(last, "*");
-    }
-    return names;
-}
-
 static void call_set_up(void *argument)
 {
     hx_task *task = argument;
@@ -90,7 +80,7 @@ hx_task *task_open(hx_trial *trial, const user_file *file, const char *defines)
     split_defines(arena, defines, &task->macros, &task->macro_values);
     for (size_t i = 0; file->contract->entries[i].name; i++) {
         task->parameters = arena_grow(arena, task->parameters, i, sizeof *task->parameters);
-        task->parameters[i] = parameter_names(arena, &file->contract->entries[i]);
+        task->parameters[i] = contract_parameter_names(arena, &file->contract->entries[i]);
     }
     if (file->added->set_up) {
         call(task, call_set_up);
@@ -140,11 +130,15 @@ static const strings *names_now(const hx_task *task)
 
 void task_launch(hx_task *task, const char *entry, const hx_arg *args, const size_t count)
 {
+    const hx_entry *earlier = task->entry;
     task->entry = find_entry(task, entry);
     task->args = args;
     if (count != names_now(task)->count) {
         hx_fail("the case gives %s %zu arguments, and declares %zu", entry, count,
                 names_now(task)->count);
+    }
+    if (task->entry != earlier) {
+        contract_name_buffers(names_now(task), args, count);
     }
     call(task, call_run);
 }

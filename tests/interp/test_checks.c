@@ -57,7 +57,7 @@ static void everyday_mistakes_fail_the_battery(void **state)
     static const char *const faults[][3] = {
         {"(index % size + size) % size", "(index + size) % size", "signs"},
         {"(index % size + size) % size", "index & (size - 1)", "signs"},
-        {"i >= n", "false", "write past the end"},
+        {"i >= n", "false", "write past the end of `values`"},
         {"i >= n", "i >= n / 64 * 64", "never written"},
         {"const uint i", "const ushort i", "n=6"},
         {"const int column", "const ushort column", "x1x3"},

@@ -109,7 +109,7 @@ static void each_kind_of_fault_is_found(void **state)
     static const char *const outcomes[][2] = {
         {"right", ""},
         {"unwritten", "count[0]: expected 1000, actual 4294288805 (never written), tolerance 0"},
-        {"overrun", "write past the end"},
+        {"overrun", "write past the end of `kept`"},
         {"spoils", "changed its input `x`"},
         {"remembers", "with another seed's inputs in the same buffers: y["},
         {"racy", "data race"},

@@ -146,7 +146,7 @@ static void wrong_kernels_fail_and_are_not_recommended(void **state)
     static const char *const faults[][3] = {
         {"{}\n", "failed", "updates lost in all"},
         {BODY "GLOBAL_ADD(sums + keys[i], values[i]);\n    sums[bins] = 1;\n}\n", "failed",
-         "write past the end"},
+         "write past the end of `sums`"},
         // A race that every device loses: all read before any writes.
         {"{\n    uint i = min((uint)get_global_id(0), n - 1);\n    VALUE old = sums[keys[i]];\n"
          "    barrier(CLK_GLOBAL_MEM_FENCE);\n    sums[keys[i]] = old + values[i];\n}\n",
