@@ -108,6 +108,7 @@ opencl_dialect opencl_dialect_of(hx_arena *arena, cl_device_id device)
         const unsigned long major =
             strtoul(opencl_text(arena, device, CL_DRIVER_VERSION), NULL, 10);
         dialect.hides_images = major >= 7 && opencl_number(device, CL_DEVICE_IMAGE_SUPPORT);
+        dialect.plain_branches = major == 5;
         if (major == 6) { // its usual way to run a group crashes in some kernels with barriers
             setenv("POCL_WORK_GROUP_METHOD", "cbs", 0);
         } else if (major >= 7) { // it would load a value again after a barrier, too late
@@ -144,6 +145,9 @@ const char *opencl_dialect_options(hx_arena *arena, const opencl_dialect *dialec
             : hx_format(arena, "-cl-std=CL%u.0 -cl-uniform-work-group-size -w", dialect->standard);
     if (dialect->hides_images) {
         options = hx_format(arena, "%s -D__opencl_c_images=1", options);
+    }
+    if (dialect->plain_branches && declares_subgroup(source)) {
+        options = hx_format(arena, "%s -cl-opt-disable", options);
     }
     if (dialect->llvmpipe) {
         options = hx_format(arena, "%s -DHX_LLVMPIPE", options);

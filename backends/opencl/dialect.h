@@ -28,9 +28,10 @@ typedef struct opencl_dialect {
     uint32_t required_width; // of the subgroups that kernels ask for; 0 if they cannot
     bool khr_shuffle;        // else it is Intel's or AMD's
     bool khr_ballot;
-    bool hides_images; // PoCL 7 declares read_imagef only under a macro of OpenCL C 3.0
-    bool llvmpipe;     // Mesa's CPU device
-    uint64_t f32_adds; // the bits above
+    bool hides_images;   // PoCL 7 declares read_imagef only under a macro of OpenCL C 3.0
+    bool plain_branches; // its compiler crashes on optimised branches among many barriers
+    bool llvmpipe;       // Mesa's CPU device
+    uint64_t f32_adds;   // the bits above
     uint64_t f64_adds;
 } opencl_dialect;
 

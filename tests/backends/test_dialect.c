@@ -154,6 +154,21 @@ static void others_are_taken_at_their_narrowest(void **state)
                      .native_subgroups);
 }
 
+static bool pocl_optimises(const char *version, const char *source)
+{
+    describe(&(driver){"cpu", "OpenCL 3.0 PoCL", version, "", .most_subgroups = 0});
+    return !strstr(options_for(source), "-cl-opt-disable");
+}
+
+static void only_pocl_5_leaves_subgroups_unoptimised(void **state)
+{
+    (void)state;
+    const char *subgroups = "// End of the prelude.\nSUBGROUP_DECLARE(sg, 32);";
+    assert_false(pocl_optimises("5.0+debian", subgroups));
+    assert_true(pocl_optimises("5.0+debian", "// End of the prelude.\n"));
+    assert_true(pocl_optimises("3.1+debian", subgroups));
+}
+
 int main(void)
 {
     unsetenv("HARNESS_SUBGROUP_WIDTH");
@@ -161,6 +176,7 @@ int main(void)
         cmocka_unit_test(amd_has_subgroups_and_some_float_adds),
         cmocka_unit_test(intel_is_asked_for_32_lanes_where_they_are_used),
         cmocka_unit_test(others_are_taken_at_their_narrowest),
+        cmocka_unit_test(only_pocl_5_leaves_subgroups_unoptimised),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

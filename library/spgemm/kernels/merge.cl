@@ -86,7 +86,7 @@ WAYS_FUNCTION void merge_sheaf(const subgroup sg, const factors in, const stage 
         const uint total = subgroup_shuffle(sg, through, SUBGROUP_SIZE - 1);
         staged.shifts[subgroup_lane()] = out.begin - slots.begin;
         out.begin += given;
-        if (probe == 0) {
+        if (!MAY_IDLE && probe == 0) { // PoCL 5 crashes on two such loops between barriers
             merge_entries(&from, in, weights, staged, slots, true, count);
         } else {
             merge_entries(&from, in, weights, staged, slots, false, count);
