@@ -57,8 +57,13 @@ run_battery() {
     *) export HARNESS_SUBGROUP_WIDTH=${setting#intel-} ;;
     esac
     [[ $study != rng ]] || unset MOCK_GPU # or it would try all 2^32 words
-    use_driver intel
     read -ra point <<<"$(sed -n 's/^point = //p' "tests/checker/$study.ini")"
+    if [[ $setting/$study == intel-64/scatter ]]; then
+        # Unoptimised, its code for `cached` spoils a pointer. And it has no ldexp for 64 lanes.
+        unset MOCK_UNOPTIMISED CL_CONFIG_CPU_O0_VECTORIZATION
+        point+=(--exclude fixed)
+    fi
+    use_driver intel
     rm -rf "$work/runs/$setting-$study"
     run_cases "$setting-$study" "$study" --preset full --seed 7 "${point[@]}"
 }
