@@ -36,9 +36,8 @@ typedef struct scatter_engine {
 
     // Of the present call.
     uint32_t bins;
-    hx_buffer *plan; // one of `plans`
-    hx_buffer
-        *items_before; // each bucket of the partition; a sample that may choose it clears them
+    hx_buffer *plan;         // one of `plans`
+    hx_buffer *items_before; // each bucket of the partition; sampling the keys may clear them
 } scatter_engine;
 
 // The define that selects the type in the kernels.

@@ -1,6 +1,8 @@
 // One launch with next to no set-up, for items too few to pay for a sample of the keys. A group
 // whose keys repeat sums them in a table in local memory. If that is hashed, its first item with
-// some key goes straight to its bin, and the later ones meet in the slot. Example defines: F32
+// some key goes straight to its bin, and the later ones meet in the slot.
+//
+// Example defines: F32
 #include "items.cl"
 
 #define BATCH_ITEMS 4u
