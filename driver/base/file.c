@@ -143,14 +143,13 @@ static bool named_after_its_folder(hx_arena *arena, const char *member)
 
 bool file_is_about_others(const char *name)
 {
-    return fnmatch("@(readme|licen[cs]e)?(.*)", name, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+    return fnmatch("@(@(readme|licen[cs]e)?(.*)|.*|thumbs.db|desktop.ini)", name,
+                   FNM_EXTMATCH | FNM_CASEFOLD) == 0;
 }
 
-// File managers leave files of their own in a folder that is then packed.
 static bool is_data(const char *name)
 {
-    return name[0] != '.' && !file_is_about_others(name) && strcasecmp(name, "Thumbs.db") != 0 &&
-           strcasecmp(name, "desktop.ini") != 0;
+    return !file_is_about_others(name);
 }
 
 static bool is_konect_graph(const char *name)

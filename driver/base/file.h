@@ -8,7 +8,7 @@
 hx_file *file_from_name(hx_arena *arena, const char *path);
 // Whether the path ends in the suffix of a compression, or in .zip or .npz.
 bool file_name_says_packed(const char *path);
-// Whether `name` is that of a README or a LICENSE.
+// Whether `name` is that of a README, a LICENSE, or what a file manager leaves in a folder.
 bool file_is_about_others(const char *name);
 // After a case has read `path`: if its reader stopped before the last checksum, unpacks the whole
 // file into nothing, and rejects it if it is damaged.
