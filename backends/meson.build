@@ -4,8 +4,8 @@ backend_sources = files(
   'core/arena.c', 'core/error.c', 'core/list.c', 'core/vendor.c',
   'device/backend.c', 'device/buffer.c', 'device/cache.c', 'device/device.c', 'device/kernel.c',
   'device/local.c', 'device/source.c', 'nvml.c',
-  'opencl/api.c', 'opencl/dialect.c', 'opencl/enumerate.c', 'opencl/errors.c', 'opencl/opencl.c',
-  'opencl/program.c', 'opencl/queue.c', 'opencl/registry.c',
+  'opencl/api.c', 'opencl/dialect.c', 'opencl/enumerate.c', 'opencl/errors.c', 'opencl/lanes.c',
+  'opencl/opencl.c', 'opencl/program.c', 'opencl/queue.c', 'opencl/read.c', 'opencl/registry.c',
   'primitives/scan.c', 'primitives/sort.c',
 )
 backend_deps = [dependency('dl'), dependency('threads')]

@@ -85,6 +85,7 @@ static hx_device_info describe(const CUdevice device)
         .atomics64 = true,
         .native_subgroups = true,
         .many_registers = true,
+        .cheap_lanes = true,
         .launches_together = cuda_attribute(device, CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH),
         .groups_keep_running = true,
         .compute_units = cuda_attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),

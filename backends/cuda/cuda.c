@@ -79,9 +79,20 @@ static void write_memory(backend_context *cu, void *memory, const size_t offset,
     CALL(cuStreamSynchronize, cu->lanes[0]);
 }
 
+// Kernels reach pinned memory by the host's own address.
+static void *mailbox(backend_context *cu)
+{
+    return cu->staging;
+}
+
 static void read_memory(backend_context *cu, void *memory, const size_t offset, void *data,
                         const size_t bytes)
 {
+    if (memory == cu->staging) {
+        CALL(cuStreamSynchronize, cu->lanes[0]);
+        memcpy(data, (const char *)memory + offset, bytes);
+        return;
+    }
     void *target = bytes <= BACKEND_STAGING_BYTES ? cu->staging : data;
     CALL(cuMemcpyDtoHAsync, target, address(memory, offset), bytes, cuda_joined_stream(cu));
     CALL(cuStreamSynchronize, cu->lanes[0]);
@@ -327,6 +338,7 @@ const backend_table backend_cuda = {
     .view_destroy = view_destroy,
     .write = write_memory,
     .read = read_memory,
+    .mailbox = mailbox,
     .fill = fill_memory,
     .copy = copy_memory,
     .texture_create = texture_create,

@@ -72,6 +72,9 @@ typedef struct backend_table {
     void (*write)(backend_context *context, void *memory, size_t offset, const void *data,
                   size_t bytes);
     void (*read)(backend_context *context, void *memory, size_t offset, void *data, size_t bytes);
+    // A view of BACKEND_STAGING_BYTES for kernels to write, which `read` takes with no copy command
+    // where the driver allows, and then waits for lane 0 alone. Any read may change it.
+    void *(*mailbox)(backend_context *context);
     void (*fill)(backend_context *context, void *memory, size_t offset, uint32_t word,
                  size_t bytes);
     void (*copy)(backend_context *context, void *to, size_t to_offset, void *from,

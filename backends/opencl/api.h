@@ -36,6 +36,7 @@
     X(clGetDeviceIDs) \
     X(clGetDeviceInfo) \
     X(clGetEventProfilingInfo) \
+    X(clGetExtensionFunctionAddressForPlatform) \
     X(clGetKernelArgInfo) \
     X(clGetKernelInfo) \
     X(clGetKernelWorkGroupInfo) \

@@ -89,26 +89,16 @@ static void *view_adopt(backend_context *cl, const char *name, void *memory, con
 static void write_memory(backend_context *cl, void *memory, const size_t offset, const void *data,
                          const size_t bytes)
 {
+    opencl_join(cl);
     opencl_check(opencl.clEnqueueWriteBuffer(cl->queue, memory, CL_TRUE, offset, bytes, data, 0,
                                              NULL, opencl_next_event(cl)),
                  "clEnqueueWriteBuffer");
 }
 
-static void read_memory(backend_context *cl, void *memory, const size_t offset, void *data,
-                        const size_t bytes)
-{
-    void *target = bytes <= BACKEND_STAGING_BYTES ? opencl_staging(cl) : data;
-    opencl_check(opencl.clEnqueueReadBuffer(cl->queue, memory, CL_TRUE, offset, bytes, target, 0,
-                                            NULL, opencl_next_event(cl)),
-                 "clEnqueueReadBuffer");
-    if (target != data) {
-        memcpy(data, target, bytes);
-    }
-}
-
 static void fill_memory(backend_context *cl, void *memory, const size_t offset, const uint32_t word,
                         const size_t bytes)
 {
+    opencl_join(cl);
     opencl_check(opencl.clEnqueueFillBuffer(cl->queue, memory, &word, sizeof word, offset, bytes, 0,
                                             NULL, opencl_next_event(cl)),
                  "clEnqueueFillBuffer");
@@ -117,6 +107,7 @@ static void fill_memory(backend_context *cl, void *memory, const size_t offset, 
 static void copy_memory(backend_context *cl, void *to, const size_t to_offset, void *from,
                         const size_t from_offset, const size_t bytes)
 {
+    opencl_join(cl);
     opencl_check(opencl.clEnqueueCopyBuffer(cl->queue, from, to, from_offset, to_offset, bytes, 0,
                                             NULL, opencl_next_event(cl)),
                  "clEnqueueCopyBuffer");
@@ -208,8 +199,7 @@ static void launch(backend_context *cl, void *kernel, const hx_grid *grid, const
         local[axis] = grid->group_size[axis];
         global[axis] = grid->groups[axis] * local[axis];
     }
-    const cl_int status = opencl.clEnqueueNDRangeKernel(
-        cl->queue, kernel, grid->dimensions, NULL, global, local, 0, NULL, opencl_next_event(cl));
+    const cl_int status = opencl_enqueue_kernel(cl, kernel, grid, global, local);
     if (status == CL_INVALID_WORK_ITEM_SIZE) {
         hx_skip("the device has no groups of %zu by %zu by %zu", local[0], local[1], local[2]);
     }
@@ -228,7 +218,7 @@ const backend_table backend_opencl = {
     .keep_events = opencl_keep_events,
     .latest_event = opencl_latest_event,
     .native_queue = opencl_queue,
-    .join = opencl_order,
+    .join = opencl_join,
     .finish = opencl_finish,
     .timer_start = opencl_timer_start,
     .timer_stop = opencl_timer_stop,
@@ -243,7 +233,8 @@ const backend_table backend_opencl = {
     .view_adopt = view_adopt,
     .view_destroy = memory_destroy,
     .write = write_memory,
-    .read = read_memory,
+    .read = opencl_read,
+    .mailbox = opencl_mailbox,
     .fill = fill_memory,
     .copy = copy_memory,
     .texture_create = texture_create,

@@ -8,6 +8,12 @@
 
 #define OPENCL_COMPILER_OPTIONS "-cl-std=CL1.2 -w"
 
+// BACKEND_STAGING_BYTES, made when they are first needed.
+typedef struct opencl_pinned {
+    cl_mem memory;
+    void *host; // where it is mapped, or NULL
+} opencl_pinned;
+
 struct backend_context {
     hx_arena *arena;
     cl_device_id device;
@@ -19,14 +25,19 @@ struct backend_context {
     bool unordered;         // the caller's queue is out of order
     size_t alignment;       // of a sub-buffer of the caller's
     void *nvml;
-    cl_mem pinned;
-    void *staging; // its host memory
+    opencl_pinned staging;
+    opencl_pinned mailbox;
+    bool mailbox_on_host;
     bool timed_by_host;
     double started; // on its clock
     bool keeps_events;
     cl_event first; // the first timed command
     cl_event last;  // the latest marker after it, or the latest kept event
     bool unmarked;  // timed commands follow both
+
+    cl_event fork; // where the other lanes left lane 0, or NULL once they are joined
+    cl_command_queue lanes[HX_LANES]; // NULL until it is used, as is lane 0
+    cl_event ends[HX_LANES];          // of each one's latest launch since the last join
 };
 
 // Fails, or skips for lack of memory, unless `status` is CL_SUCCESS.
@@ -49,11 +60,11 @@ backend_context *opencl_open(size_t index);
 backend_context *opencl_adopt(hx_arena *arena, void *native_context, void *queue,
                               hx_device_info *info);
 void opencl_switch_queue(backend_context *cl, void *queue);
+// Before more commands, ours or a caller's: they follow the earlier ones in any kind of queue.
 void opencl_order(backend_context *cl);
 void *opencl_queue(backend_context *cl);
 void opencl_finish(backend_context *cl);
-// BACKEND_STAGING_BYTES of pinned host memory.
-void *opencl_staging(backend_context *cl);
+void opencl_release_event(cl_event *event);
 // Call it for each command: where that should put its event, which is nowhere unless it is wanted.
 cl_event *opencl_next_event(backend_context *cl);
 void opencl_keep_events(backend_context *cl, bool kept);
@@ -66,6 +77,14 @@ void opencl_mark(backend_context *cl);
 double opencl_timer_stop(backend_context *cl);
 bool opencl_tells_throttling(size_t index);
 bool opencl_throttled(backend_context *cl);
+
+cl_int opencl_enqueue_kernel(backend_context *cl, cl_kernel kernel, const hx_grid *grid,
+                             const size_t *global, const size_t *local);
+void opencl_join(backend_context *cl);
+
+void opencl_read(backend_context *cl, void *memory, size_t offset, void *data, size_t bytes);
+void *opencl_mailbox(backend_context *cl);
+void opencl_release_pinned(backend_context *cl, const opencl_pinned *pinned);
 
 void *opencl_compile(backend_context *cl, const char *source, const char *const *inspected);
 const void *opencl_save(hx_arena *arena, void *program, size_t *bytes);

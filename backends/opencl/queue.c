@@ -1,11 +1,11 @@
-// Contexts and queues, our own or a caller's, and the timer. One queue is in use at a time.
+// Contexts and queues, our own or a caller's, and the timer. The queue in use is lane 0.
 #include "core/clock.h"
 #include "nvml.h"
 #include "opencl.h"
 
 #include <limits.h>
 
-static void release_event(cl_event *event)
+void opencl_release_event(cl_event *event)
 {
     if (*event) {
         opencl.clReleaseEvent(*event);
@@ -72,13 +72,9 @@ static void hold_queue(backend_context *cl, cl_command_queue queue)
 static void let_go(void *context)
 {
     backend_context *cl = context;
-    release_event(&cl->last);
-    if (cl->staging) {
-        opencl.clEnqueueUnmapMemObject(cl->queue, cl->pinned, cl->staging, 0, NULL, NULL);
-    }
-    if (cl->pinned) {
-        opencl.clReleaseMemObject(cl->pinned);
-    }
+    opencl_release_event(&cl->last);
+    opencl_release_pinned(cl, &cl->staging);
+    opencl_release_pinned(cl, &cl->mailbox);
     opencl.clReleaseCommandQueue(cl->queue);
 }
 
@@ -111,17 +107,17 @@ void opencl_switch_queue(backend_context *cl, void *queue)
     if (context != cl->context || device != cl->device) {
         hx_reject("the queue belongs to another context or device than the handle");
     }
-    release_event(&cl->last);
+    opencl_join(cl);
+    opencl_release_event(&cl->last);
     opencl_check(opencl.clEnqueueMarkerWithWaitList(cl->queue, 0, NULL, &cl->last),
                  "clEnqueueMarkerWithWaitList");
     opencl_check(opencl.clFlush(cl->queue), "clFlush");
     opencl_check(opencl.clEnqueueBarrierWithWaitList(queue, 1, &cl->last, NULL),
                  "clEnqueueBarrierWithWaitList");
-    release_event(&cl->last);
+    opencl_release_event(&cl->last);
     hold_queue(cl, queue);
 }
 
-// All lanes share the queue, so there is nothing to join unless it is out of order.
 void opencl_order(backend_context *cl)
 {
     if (cl->unordered) {
@@ -132,34 +128,18 @@ void opencl_order(backend_context *cl)
 
 void *opencl_queue(backend_context *cl)
 {
+    opencl_join(cl);
     return cl->queue;
 }
 
 void opencl_finish(backend_context *cl)
 {
+    opencl_join(cl);
     if (cl->timed_by_host) { // that rusticl does not wait for commands that were flushed before
         opencl_check(opencl.clEnqueueMarkerWithWaitList(cl->queue, 0, NULL, NULL),
                      "clEnqueueMarkerWithWaitList");
     }
     opencl_check(opencl.clFinish(cl->queue), "clFinish");
-}
-
-// Mapping waits for the queue, so it is left to the first read, which waits anyway.
-void *opencl_staging(backend_context *cl)
-{
-    cl_int status = CL_SUCCESS;
-    if (!cl->pinned) {
-        cl->pinned = opencl.clCreateBuffer(cl->context, CL_MEM_ALLOC_HOST_PTR,
-                                           BACKEND_STAGING_BYTES, NULL, &status);
-        opencl_check(status, "clCreateBuffer");
-    }
-    if (!cl->staging) {
-        cl->staging =
-            opencl.clEnqueueMapBuffer(cl->queue, cl->pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                                      BACKEND_STAGING_BYTES, 0, NULL, NULL, &status);
-        opencl_check(status, "clEnqueueMapBuffer");
-    }
-    return cl->staging;
 }
 
 // On NVIDIA's OpenCL an event doubles what a command costs, so the timer has one for its first
@@ -168,7 +148,7 @@ cl_event *opencl_next_event(backend_context *cl)
 {
     opencl_order(cl);
     if (cl->keeps_events) {
-        release_event(&cl->last);
+        opencl_release_event(&cl->last);
         return &cl->last;
     }
     const bool timed = cl->queue == cl->timed;
@@ -178,8 +158,9 @@ cl_event *opencl_next_event(backend_context *cl)
 
 void opencl_keep_events(backend_context *cl, const bool kept)
 {
+    opencl_join(cl);
     cl->keeps_events = kept;
-    release_event(&cl->last);
+    opencl_release_event(&cl->last);
 }
 
 void *opencl_latest_event(backend_context *cl)
@@ -191,8 +172,8 @@ void opencl_reset_timer(backend_context *cl)
 {
     cl->queue = cl->plain;
     cl->unmarked = false;
-    release_event(&cl->first);
-    release_event(&cl->last);
+    opencl_release_event(&cl->first);
+    opencl_release_event(&cl->last);
 }
 
 void opencl_timer_start(backend_context *cl)
@@ -214,10 +195,11 @@ void opencl_timer_include(backend_context *cl, void *event)
 // Flushed, or it might be stamped only after the work on another queue.
 void opencl_mark(backend_context *cl)
 {
+    opencl_join(cl);
     if (cl->queue != cl->timed) {
         return;
     }
-    release_event(&cl->last);
+    opencl_release_event(&cl->last);
     cl->unmarked = false;
     opencl_check(
         opencl.clEnqueueMarkerWithWaitList(cl->queue, 0, NULL, cl->first ? &cl->last : &cl->first),

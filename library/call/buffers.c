@@ -105,6 +105,15 @@ hx_buffer *call_output(hx_device *device, const char *name, const hk_memory memo
     return &buffer->front;
 }
 
+const hx_buffer *call_mailbox(hx_device *device)
+{
+    hx_buffer *mailbox = &handle_of(device)->mailbox;
+    *mailbox = (hx_buffer){.device = device,
+                           .view = device->table->mailbox(device->context),
+                           .bytes = BACKEND_STAGING_BYTES};
+    return mailbox;
+}
+
 hk_memory call_result(hx_buffer *scratch)
 {
     call_buffer *buffer = (call_buffer *)scratch;

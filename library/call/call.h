@@ -32,6 +32,9 @@ hx_buffer *call_input(hx_device *device, const char *name, hk_memory memory, siz
 // The same for an array that the call writes, wholly or in part, and may also read.
 hx_buffer *call_output(hx_device *device, const char *name, hk_memory memory, size_t count,
                        size_t size);
+// Where a kernel on lane 0 leaves up to 64 KiB for hx_buffer_read, which is then at its quickest
+// and may leave the other lanes running. It holds them until any buffer is read.
+const hx_buffer *call_mailbox(hx_device *device);
 // Makes scratch a result, which is the caller's until hk_release if the call succeeds.
 hk_memory call_result(hx_buffer *scratch);
 

@@ -15,7 +15,8 @@ struct hk_handle {
     size_t pool_bytes;
     struct kept_state *states;
     struct call_buffer *spare_buffers; // of earlier calls
-    hx_arena *keeping;                 // of the state that is being set up, or NULL
+    hx_buffer mailbox;
+    hx_arena *keeping; // of the state that is being set up, or NULL
 
     // Of the present or latest call.
     struct call_buffer *buffers;

@@ -46,6 +46,7 @@ typedef struct hx_device_info {
     bool launches_together;   // has hx_kernel_launch_together
     bool groups_keep_running; // once started, so that a group may wait for an earlier one
     hx_native_adds native_adds;
+    bool cheap_lanes; // leaving lane 0 and joining it take less than a short kernel does
 } hx_device_info;
 
 HX_API const hx_device_info *hx_device_describe(const hx_device *device);
@@ -168,7 +169,7 @@ typedef struct hx_shape {
     uint64_t groups;
     uint32_t group_size;
     // Below HX_LANES. A launch on a lane above 0 follows what lane 0 was given before the first
-    // such launch, and may overlap other lanes until hx_device_join. Only CUDA overlaps them.
+    // such launch, and may overlap other lanes until hx_device_join. Only NVIDIA's drivers do.
     uint32_t lane;
 } hx_shape;
 
