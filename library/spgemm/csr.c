@@ -4,6 +4,7 @@
 // and cost one more round trip to learn what the bins hold.
 #include "pass.h"
 #include "short.h"
+#include "totals.h"
 
 #include <inttypes.h>
 #include <stddef.h>
@@ -103,6 +104,7 @@ static void multiply_with_long_rows(const auto_pass *passes, const census *count
     job->runs = scratch(job, rows, 1);
     list_rows(kernels, &all, AUTO_COUNT, job);
     want_tiles(&passes[AUTO_COUNT], counting, job);
+    hx_device_join(job->device); // a caller's lane would have left lane 0 before the lists
     spgemm_auto_pass_launch(&passes[AUTO_COUNT], counting, false, job);
     hx_device_join(job->device);
 
@@ -113,7 +115,7 @@ static void multiply_with_long_rows(const auto_pass *passes, const census *count
               hx_arg_buffer(job->bins), hx_arg_buffer(all.sums), hx_arg_buffer(job->totals));
     list_rows(kernels, &all, AUTO_COMPUTE, job);
     pass_totals totals;
-    hx_buffer_read(job->totals, 0, &totals, offsetof(pass_totals, bundles));
+    spgemm_totals_read(job->device, &totals, offsetof(pass_totals, bundles));
     allocate_product(job, (uint64_t)totals.nnz_high << 32 | totals.nnz_low);
     const census *computing = &totals.passes[AUTO_COMPUTE];
     want_tiles(&passes[AUTO_COMPUTE], computing, job);
@@ -125,33 +127,24 @@ static void multiply_with_long_rows(const auto_pass *passes, const census *count
     hx_device_join(job->device);
 }
 
-static void run_beside(const side_job *beside)
-{
-    if (beside) {
-        beside->launch(beside->state, 1);
-    }
-}
-
-static void multiply(const auto_pass *passes, const side_job *beside, auto_job *job)
+static void multiply(const auto_pass *passes, auto_job *job)
 {
     const device_csr *a = job->a;
     job->by_entry = a->nnz < a->rows;
-    job->totals = scratch(job, 1, sizeof(pass_totals));
-    hx_buffer_clear(job->totals);
+    job->totals = spgemm_totals_take(job->device);
     job->kinds = scratch(job, a->rows, sizeof(uint16_t));
     job->bins = scratch(job, a->rows, 1);
     job->summaries = scratch(job, job->by_entry ? a->nnz : a->rows, sizeof(row_summary));
     const census counting = spgemm_short_count(job, passes[AUTO_COUNT].rules);
-    run_beside(beside);
     if (spgemm_auto_census_rows(&counting) != 0) {
         multiply_with_long_rows(passes, &counting, job);
     } else {
         allocate_product(job, job->short_sums[SUM_ENTRIES]);
         spgemm_short_compute(job, false);
     }
-    hx_buffer *const used[] = {job->totals,    job->kinds, job->span_sums,  job->short_counts,
-                               job->summaries, job->bins,  job->runs,       job->list,
-                               job->b_repeats, job->tiles, job->tile_counts};
+    hx_buffer *const used[] = {job->kinds, job->span_sums,  job->short_counts, job->summaries,
+                               job->bins,  job->runs,       job->list,         job->b_repeats,
+                               job->tiles, job->tile_counts};
     for (size_t i = 0; i < HX_COUNT(used); i++) {
         if (used[i]) {
             hx_buffer_release(used[i]);
@@ -159,23 +152,21 @@ static void multiply(const auto_pass *passes, const side_job *beside, auto_job *
     }
 }
 
-device_csr spgemm_csr_beside(hx_device *device, const bool f64, const device_csr *a,
-                             const device_csr *b, const side_job *beside)
+device_csr spgemm_csr(hx_device *device, const bool f64, const device_csr *a, const device_csr *b)
 {
     const auto_pass *passes = call_state(device, fit_passes, f64);
-    auto_job job = {device, f64, a, b, .c = {.rows = a->rows, .cols = b->cols}};
+    auto_job job = {device,
+                    f64,
+                    a,
+                    b,
+                    .c = {.rows = a->rows, .cols = b->cols},
+                    .most_local_bytes = passes->local_bytes};
     job.c.starts = scratch(&job, (size_t)a->rows + 1, sizeof(uint32_t));
     if (a->nnz == 0 || b->nnz == 0) {
-        run_beside(beside);
         hx_buffer_clear(job.c.starts);
         allocate_product(&job, 0);
     } else {
-        multiply(passes, beside, &job);
+        multiply(passes, &job);
     }
     return job.c;
-}
-
-device_csr spgemm_csr(hx_device *device, const bool f64, const device_csr *a, const device_csr *b)
-{
-    return spgemm_csr_beside(device, f64, a, b, NULL);
 }

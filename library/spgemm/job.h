@@ -11,8 +11,9 @@ typedef struct auto_job {
     const device_csr *a;
     const device_csr *b;
     device_csr c;
-    hx_buffer *totals; // a `pass_totals`
-    hx_buffer *kinds;  // 16 bits for each row
+    uint32_t most_local_bytes; // for a group, in declared arrays
+    hx_buffer *totals;         // a `pass_totals`
+    hx_buffer *kinds;          // 16 bits for each row
 
     // For the short rows.
     uint32_t span;                    // rows for each subgroup

@@ -10,6 +10,8 @@ enum {
     RESIDENT_ITEMS = 1536,
     // Tiles pay where bitmaps take so many products for each entry of B.
     TILE_USES = 8,
+    // The launches of a pass that repay lanes which are not cheap.
+    LEAST_OVERLAPPED = 3,
     // The kernels' own arrays.
     RESERVED_LOCAL_BYTES = 512,
     // A team spends no more than about a quarter of local memory on staging.
@@ -269,8 +271,10 @@ void spgemm_auto_pass_launch(const auto_pass *pass, const census *found, bool le
 {
     launch launches[MAX_BINS];
     const uint32_t count = plan_launches(pass, found, launches);
+    const bool overlaps = pass->device->cheap_lanes || count + leave_lane >= LEAST_OVERLAPPED;
     // Lane 0 comes last, since the other lanes wait for what it was given before them.
     for (uint32_t i = 0; i < count; i++) {
-        start(pass, &launches[i], job, i + 1 == count && !leave_lane ? 0 : 1 + i % (HX_LANES - 1));
+        start(pass, &launches[i], job,
+              !overlaps || (i + 1 == count && !leave_lane) ? 0 : 1 + i % (HX_LANES - 1));
     }
 }

@@ -38,16 +38,9 @@ factor_pair spgemm_factors(hx_device *device, hk_spgemm_form form, const hk_spar
 // Makes a matrix in scratch the caller's.
 hk_sparse spgemm_result(const device_csr *matrix);
 
-// The product is scratch. `a` and `b` may be one pointer, which saves a launch.
+// The product is scratch. `a` and `b` may be one pointer, which saves a launch. It overlaps what
+// was launched on another lane before it, and joins that.
 device_csr spgemm_csr(hx_device *device, bool f64, const device_csr *a, const device_csr *b);
-// Other work, which a product launches where it can overlap the product's own, and joins.
-typedef struct side_job {
-    void (*launch)(const void *state, uint32_t lane);
-    const void *state;
-} side_job;
-
-device_csr spgemm_csr_beside(hx_device *device, bool f64, const device_csr *a, const device_csr *b,
-                             const side_job *beside);
 device_csr spgemm_bsr(hx_device *device, bool f64, uint32_t order, const device_csr *a,
                       const device_csr *b);
 // The transpose is scratch. If `places` is given it has no values, and `*places` has each entry's

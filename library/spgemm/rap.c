@@ -13,12 +13,6 @@ typedef struct transposer {
     const hx_scan *scan;
 } transposer;
 
-typedef struct transposition {
-    const transposer *kernels;
-    const device_csr *from;
-    device_csr to;
-} transposition;
-
 static void *set_up(hx_arena *arena, hx_device *device, const uint64_t f64)
 {
     hx_program *program =
@@ -30,7 +24,8 @@ static void *set_up(hx_arena *arena, hx_device *device, const uint64_t f64)
     return state;
 }
 
-static transposition lay_out(hx_device *device, const bool f64, const device_csr *from)
+// The entries are placed on a lane of their own.
+static device_csr transpose_unsorted(hx_device *device, const bool f64, const device_csr *from)
 {
     const transposer *kernels = call_state(device, set_up, f64);
     const device_csr to = {
@@ -42,34 +37,28 @@ static transposition lay_out(hx_device *device, const bool f64, const device_csr
         .values = hx_buffer_scratch(device, from->nnz * spgemm_real_bytes(f64)),
     };
     hx_buffer_clear(to.starts);
+    if (to.nnz == 0) {
+        return to;
+    }
     HX_LAUNCH(kernels->count_columns, hx_shape_groups((to.nnz + BATCH - 1) / BATCH, GROUP),
               hx_arg_u32(to.nnz), hx_arg_buffer(from->columns), hx_arg_buffer(to.starts));
     hx_scan_run(kernels->scan, to.starts, to.starts, to.rows + 1);
-    return (transposition){kernels, from, to};
-}
 
-static void place_entries(const void *state, const uint32_t lane)
-{
-    const transposition *job = state;
-    const device_csr *from = job->from;
-    if (from->nnz == 0) {
-        return;
-    }
     // Mean rows nearly fill a batch.
     const uint64_t filling = (uint64_t)from->rows * (BATCH - BATCH / 8) / from->nnz + 1;
     const uint32_t span = filling < BATCH / 2 ? (uint32_t)filling : BATCH / 2;
     hx_shape shape = hx_shape_groups((from->rows - 1) / span + 1, GROUP);
-    shape.lane = lane;
-    HX_LAUNCH(job->kernels->expand_columns, shape, hx_arg_u32(from->rows), hx_arg_u32(span),
+    shape.lane = 1;
+    HX_LAUNCH(kernels->expand_columns, shape, hx_arg_u32(from->rows), hx_arg_u32(span),
               hx_arg_buffer(from->starts), hx_arg_buffer(from->columns),
-              hx_arg_buffer(from->values), hx_arg_buffer(job->to.starts),
-              hx_arg_buffer(job->to.columns), hx_arg_buffer(job->to.values));
+              hx_arg_buffer(from->values), hx_arg_buffer(to.starts), hx_arg_buffer(to.columns),
+              hx_arg_buffer(to.values));
+    return to;
 }
 
 device_csr spgemm_rap(hx_device *device, const bool f64, const device_csr *a, const device_csr *p)
 {
-    const transposition restriction = lay_out(device, f64, p);
-    const device_csr inner =
-        spgemm_csr_beside(device, f64, a, p, &(side_job){place_entries, &restriction});
-    return spgemm_csr(device, f64, &restriction.to, &inner);
+    const device_csr restriction = transpose_unsorted(device, f64, p);
+    const device_csr inner = spgemm_csr(device, f64, a, p);
+    return spgemm_csr(device, f64, &restriction, &inner);
 }

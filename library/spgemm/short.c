@@ -1,5 +1,6 @@
 // Fits the kernels for short rows to a product's mean row, and launches them.
 #include "short.h"
+#include "totals.h"
 
 #include <stddef.h>
 
@@ -100,8 +101,8 @@ static census read_totals(auto_job *job, const size_t spans)
 {
     const size_t bundles = (spans - 1) / BUNDLE_SPANS + 1;
     pass_totals totals;
-    hx_buffer_read(job->totals, 0, &totals,
-                   offsetof(pass_totals, bundles) + bundles * sizeof(bundle));
+    spgemm_totals_read(job->device, &totals,
+                       offsetof(pass_totals, bundles) + bundles * sizeof(bundle));
     uint64_t *sums = job->short_sums;
     for (const bundle *each = totals.bundles; each < totals.bundles + bundles; each++) {
         for (size_t sum = 0; sum < SUM_LARGEST; sum++) {
@@ -176,6 +177,10 @@ static void launch(const auto_job *job, const bool laid_out, const kernel_choice
     const uint32_t spans = rows / job->span + (rows < job->span);
     hx_shape shape = shape_of(job, wanted, spans);
     shape.lane = lane;
+    if (lane != 0 && !laid_out) {
+        hx_device_join(
+            job->device); // a caller's lane would have left lane 0 before C was allocated
+    }
     const hx_arg args[] = {
         hx_arg_u32(job->c.rows),
         hx_arg_u32(job->span),
@@ -202,19 +207,27 @@ static void launch(const auto_job *job, const bool laid_out, const kernel_choice
                      HX_COUNT(args) - (wanted.kernel == SHORT_SORT ? 0 : 3));
 }
 
+// Fewer of these larger groups fit, which leaves the first-level cache room for loads from memory.
+// NVIDIA's OpenCL gives the kernel so few registers that it would fit a fifth group of five.
+static uint32_t streaming_subgroups(const auto_job *job)
+{
+    return job->f64 && job->most_local_bytes >= 80 << 10 &&
+                   hx_device_describe(job->device)->larger_arrays
+               ? 10
+               : 5;
+}
+
 static kernel_choice sort_of(const auto_job *job, const uint32_t keys)
 {
     const hx_device_info *device = hx_device_describe(job->device);
     const uint32_t place_bits = 32 - (uint32_t)__builtin_clz(keys * HX_SUBGROUP_SIZE - 1);
-    // Fewer of these larger groups fit, which leaves the first-level cache room for loads from
-    // memory.
     const bool streams =
         keys == USUAL_KEYS && device->local_bytes >= 48 << 10 &&
         job->b->nnz * (sizeof(uint32_t) + spgemm_real_bytes(job->f64)) > device->cache_bytes / 2;
-    return (kernel_choice){{SHORT_SORT, job->f64,
-                            !device->native_subgroups ? 1
-                            : streams                 ? 5
-                                                      : 2,
+    const uint32_t subgroups = !device->native_subgroups ? 1
+                               : streams                 ? streaming_subgroups(job)
+                                                         : 2;
+    return (kernel_choice){{SHORT_SORT, job->f64, (uint8_t)subgroups,
                             .resident = (uint8_t)(keys == USUAL_KEYS ? 24 : 448 / keys),
                             (uint8_t)keys, (uint8_t)smaller(job->place_bits, place_bits)}};
 }
@@ -228,7 +241,7 @@ static uint32_t keys_to_hold(const hx_device_info *device, const uint64_t produc
 // Two or three mean rows then nearly fill a chunk.
 static uint32_t keys_to_fill(const double products)
 {
-    return products <= 240 ? 20 : products <= 340 ? 24 : MOST_KEYS;
+    return products <= 240 ? 20 : products <= 340 ? 24 : products <= 420 ? 28 : MOST_KEYS;
 }
 
 // For a launch that finds few rows to make.

@@ -92,6 +92,7 @@ __kernel GROUP_SIZE_IS(ANALYSE_GROUP) void analyse_lists(
     __local uint sums[ANALYSE_GROUP / SUBGROUP_SIZE];
     const uint rank = (uint)get_local_id(0);
     __global bin_tally *tallies = totals->passes[pass].bins;
+    let_next_start();
 
     const uint bin_rows = rank < MAX_BINS ? tallies[rank].rows : 0U;
     uint earlier = 0;

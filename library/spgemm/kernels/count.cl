@@ -156,6 +156,7 @@ __kernel GROUP_SIZE_AND_COUNT(GROUP, RESIDENT) void count_short(
     __local census tallies;
     const uint part = subgroup_index();
     const factors in = {a_columns, 0, b_starts, b_columns, 0};
+    let_next_start();
     clear_tallies(&tallies);
     barrier(CLK_LOCAL_MEM_FENCE);
 
