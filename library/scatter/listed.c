@@ -92,7 +92,7 @@ void scatter_add_listed(const scatter_rows *rows)
     const size_t most_full = scatter_min(keys->count / depth + 1, keys->bins);
     const scatter_sizes sizes = {keys->count, rows->width, keys->bins, keys->words};
     const scatter_cut lists_cut = cut_for(rows, candidates, depth, groups);
-    const scatter_cut full_cut = scatter_tile_cut(rows);
+    const scatter_cut full_cut = scatter_tile_cut(rows, scatter_pack(rows));
     const hx_arg args[] = {
         hx_arg_buffer(keys->buffer),
         hx_arg_buffer(rows->values),

@@ -17,7 +17,7 @@ typedef struct scatter_rows {
 #define SCATTER_TILE_EACH 8U // items that a work item orders
 
 uint32_t scatter_tile_group_size(const hx_device *device);
-scatter_cut scatter_tile_cut(const scatter_rows *rows);
+scatter_cut scatter_tile_cut(const scatter_rows *rows, uint32_t pack);
 
 // Takes the fastest of the three routes below, and returns its name.
 const char *scatter_add_rows_fastest(const scatter_rows *rows);

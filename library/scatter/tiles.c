@@ -13,6 +13,9 @@
 #define FEW_SUMS 4096U
 #define COPIED_SUMS (1U << 16) // in all the copies
 #define MOST_COPIES 32U
+#define RAGGED_PACK 4U
+// With fewer, clearing and delivering the padding takes what the wider atomics save.
+#define RAGGED_ITEMS_A_BIN 2U
 #define LINE_SUMS 32U
 #define UNIT_BYTES 16U // that scatter_zero stores at once
 
@@ -21,21 +24,38 @@ uint32_t scatter_tile_group_size(const hx_device *device)
     return hx_device_describe(device)->gpu ? SCATTER_PLAIN_GROUP : CPU_GROUP_SIZE;
 }
 
-// `variant` is 8 times the type, plus the pack.
+// The copy of sums that halves need may be padded, so that rows of any width take wide atomics.
+static bool is_ragged(const scatter_rows *rows)
+{
+    const scatter_keys *keys = &rows->keys;
+    scatter_rows padded = *rows;
+    padded.width = scatter_divide_up(rows->width, RAGGED_PACK) * RAGGED_PACK;
+    return rows->value_bytes == sizeof(uint16_t) && rows->width > 2 && padded.width > rows->width &&
+           keys->count / RAGGED_ITEMS_A_BIN >= keys->bins &&
+           scatter_rows_are_cached(&padded) == scatter_rows_are_cached(rows);
+}
+
+static uint32_t pack_of(const scatter_rows *rows)
+{
+    return is_ragged(rows) ? RAGGED_PACK : scatter_pack(rows);
+}
+
+// `variant` is 8 times the type, plus the pack, or plus 0 for ragged rows.
 static void *set_up(hx_arena *arena, hx_device *device, const uint64_t variant)
 {
     (void)arena;
     if (variant / 8 == HK_F64 && !hx_device_describe(device)->atomics64) {
         hx_skip("the device has no 64-bit atomics");
     }
-    return hx_program_load(device, "library/scatter/kernels/tiles.cl",
-                           "%s PACK=%u GROUP=%u EACH=%u",
-                           scatter_type_define((hk_type)(variant / 8)), (unsigned)(variant % 8),
-                           scatter_tile_group_size(device), SCATTER_TILE_EACH);
+    const uint32_t pack = variant % 8;
+    return hx_program_load(
+        device, "library/scatter/kernels/tiles.cl", "%s PACK=%u GROUP=%u EACH=%u%s",
+        scatter_type_define((hk_type)(variant / 8)), pack ? pack : RAGGED_PACK,
+        scatter_tile_group_size(device), SCATTER_TILE_EACH, pack ? "" : " RAGGED");
 }
 
 // Long tiles have long runs, so with few bins the groups are fewer, and narrow their slices first.
-scatter_cut scatter_tile_cut(const scatter_rows *rows)
+scatter_cut scatter_tile_cut(const scatter_rows *rows, const uint32_t pack)
 {
     const hx_device *device = rows->keys.device;
     const uint32_t count = rows->keys.count;
@@ -43,8 +63,8 @@ scatter_cut scatter_tile_cut(const scatter_rows *rows)
     const bool few_bins = rows->keys.bins <= DENSE_TILES * longest;
     const uint32_t wanted =
         hx_device_describe(device)->compute_units * GROUPS_PER_UNIT / (few_bins ? 2 : 1);
-    const uint32_t packs = rows->width / scatter_pack(rows);
-    const uint32_t pack_bytes = scatter_pack(rows) * (uint32_t)rows->value_bytes;
+    const uint32_t packs = scatter_divide_up(rows->width, pack);
+    const uint32_t pack_bytes = pack * (uint32_t)rows->value_bytes;
     const uint32_t fewest =
         scatter_divide_up(packs, scatter_min(SLICE_BYTES / pack_bytes, CPU_GROUP_SIZE));
     const uint32_t most = few_bins ? scatter_min(wanted / scatter_divide_up(count, longest),
@@ -64,7 +84,9 @@ scatter_cut scatter_tile_cut(const scatter_rows *rows)
 static hx_kernel *kernel_named(const scatter_rows *rows, const char *name)
 {
     return hx_program_kernel(
-        call_state(rows->keys.device, set_up, 8ULL * rows->type + scatter_pack(rows)), name);
+        call_state(rows->keys.device, set_up,
+                   8ULL * rows->type + (is_ragged(rows) ? 0 : scatter_pack(rows))),
+        name);
 }
 
 static void launch_tiles(const scatter_rows *rows, const scatter_cut cut, const uint32_t copies,
@@ -87,8 +109,9 @@ static void launch_tiles(const scatter_rows *rows, const scatter_cut cut, const 
 void scatter_add_tiles(const scatter_rows *rows)
 {
     const scatter_keys *keys = &rows->keys;
-    const scatter_cut cut = scatter_tile_cut(rows);
-    const uint64_t sums = (uint64_t)keys->bins * rows->width;
+    const uint32_t pack = pack_of(rows);
+    const scatter_cut cut = scatter_tile_cut(rows, pack);
+    const uint64_t sums = (uint64_t)keys->bins * scatter_divide_up(rows->width, pack) * pack;
     const size_t number_bytes = scatter_number_bytes(rows);
     const bool few = sums <= FEW_SUMS;
     const uint32_t pitch = few ? scatter_divide_up(sums, LINE_SUMS) * LINE_SUMS : 0;
@@ -109,5 +132,5 @@ void scatter_add_tiles(const scatter_rows *rows)
     HX_LAUNCH_EARLY(kernel_named(rows, "scatter_deliver"),
                     hx_shape_cover((sums + 3) / 4, SCATTER_PLAIN_GROUP), hx_arg_buffer(partial),
                     hx_arg_u32(copies), hx_arg_u32(pitch), hx_arg_u64(sums),
-                    hx_arg_buffer(rows->sums));
+                    hx_arg_u32(rows->width), hx_arg_buffer(rows->sums));
 }

@@ -81,6 +81,16 @@ static void rows_are_summed_on_every_route(void **state)
     assert_int_equal(hx_table_rows(hx_table_where(assert_all_ok(&lists, 4), "route", "listed")), 4);
 }
 
+// Few bins have runs and copies of the sums, and many have neither.
+static void rows_of_halves_may_end_within_a_pack(void **state)
+{
+    (void)state;
+    const test_run run =
+        test_cases("scatter --variant auto --set type=f16 --set width=3,5,6,15 --set n=13001 "
+                   "--set keys=uniform --set bins=7,5003 --set padding=10");
+    assert_int_equal(hx_table_rows(hx_table_where(assert_all_ok(&run, 8), "route", "tiles")), 8);
+}
+
 // So many sums that `cached` needs two windows, and a bucket is larger than local memory.
 static void bins_past_every_cache_are_summed(void **state)
 {
@@ -167,6 +177,7 @@ int main(void)
         cmocka_unit_test(every_cure_is_right_at_random_sizes),
         cmocka_unit_test(keys_alone_are_counted),
         cmocka_unit_test(rows_are_summed_on_every_route),
+        cmocka_unit_test(rows_of_halves_may_end_within_a_pack),
         cmocka_unit_test(bins_past_every_cache_are_summed),
         cmocka_unit_test(auto_takes_the_route_that_suits_the_keys),
         cmocka_unit_test(clustered_keys_and_wild_values_are_summed),

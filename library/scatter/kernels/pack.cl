@@ -53,9 +53,36 @@ typedef union pack {
 } pack;
 
 // The packs that a work item loads before it uses the first.
-#define IN_FLIGHT (PACK * STORED_BYTES == 16 ? 4u : 8u)
+#if PACK * STORED_BYTES == 16 || defined(RAGGED)
+#define IN_FLIGHT 4u
+#else
+#define IN_FLIGHT 8u
+#endif
 
 #define load_pack(to, from) ((to).bits = *(__global const pack_bits *)(from))
 #define store_pack(to, from) (*(__global pack_bits *)(to) = (from).bits)
+
+// With RAGGED, a row's last pack may be partial, and the rows of the sums are padded to whole
+// packs.
+#ifdef RAGGED
+#define padded(width) (((width) + PACK - 1) / PACK * PACK)
+#else
+#define padded(width) (width)
+#endif
+
+// The row has `left` columns from there on.
+static inline void read_pack(pack *to, __global const stored *restrict from, const uint left,
+                             const bool streams)
+{
+#ifdef RAGGED
+    UNROLLED
+    for (uint c = 0; c < PACK; c++) {
+        to->at[c] = c < left ? from[c] : 0;
+    }
+#else
+    to->bits =
+        streams ? read_once((__global const pack_bits *)from) : *(__global const pack_bits *)from;
+#endif
+}
 
 #endif

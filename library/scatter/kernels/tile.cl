@@ -39,7 +39,7 @@ static inline void add_run(__global number *column, const uint width, const run 
     if (ended->key == SCATTER_NO_KEY) {
         return;
     }
-    __global number *to = column + (size_t)ended->key * width;
+    __global number *to = column + (size_t)ended->key * padded(width);
 #if defined(VECTOR_ADDS) && PACK == 4
     __asm__ volatile("red.global.add.v4.f32 [%0], {%1, %2, %3, %4};"
                      :
@@ -136,7 +136,7 @@ static inline void add_runs(LOCAL const uint2 *entries, const uint items, const 
         for (uint i = 0; i < IN_FLIGHT; i++) {
             const uint2 entry = entries[entry_at(position) + i];
             row_key[i] = entry.x;
-            load_pack(row[i], values + entry.y);
+            read_pack(row + i, values + entry.y, width - column, false);
         }
         UNROLLED
         for (uint i = 0; i < IN_FLIGHT; i++) {
@@ -160,7 +160,7 @@ static inline void add_each(LOCAL const uint2 *entries, const uint first, const 
                             __global const stored *restrict values, __global number *sums,
                             const uint width, const bool streams)
 {
-    const uint packs = width / PACK;
+    const uint packs = padded(width) / PACK;
     const uint inverse = 0x80000000u / packs + 1; // exact, since the rows have under 2^19 packs
     const uint total = first < end ? (end - first) * packs : 0u;
     values += first * width;
@@ -170,12 +170,11 @@ static inline void add_each(LOCAL const uint2 *entries, const uint first, const 
         UNROLLED
         for (uint i = 0; i < IN_FLIGHT; i++) {
             const uint at = start + i * GROUP;
-            const uint item = first + mul_hi(2 * at, inverse);
-            key[i] = at < total ? entries[entry_at(item)].x : SCATTER_NO_KEY;
+            const uint row = mul_hi(2 * at, inverse);
+            key[i] = at < total ? entries[entry_at(first + row)].x : SCATTER_NO_KEY;
             if (key[i] != SCATTER_NO_KEY) {
-                terms[i].bits = streams
-                                    ? read_once((__global const pack_bits *)(values + at * PACK))
-                                    : *(__global const pack_bits *)(values + at * PACK);
+                const uint place = at * PACK - row * (padded(width) - width);
+                read_pack(terms + i, values + place, (row + 1) * width - place, streams);
             }
         }
         UNROLLED

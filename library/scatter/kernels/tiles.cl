@@ -56,18 +56,32 @@ typedef struct __attribute__((aligned(STORED_BYTES == 2 ? 8 : 16))) four_stored 
     stored at[4];
 } four_stored;
 
-// Adds the copies to the caller's sums, four to a work item. This is where a half is rounded.
+// Adds the copies to the caller's sums, four of their `count` to a work item. This is where a half
+// is rounded.
 __kernel void scatter_deliver(__global const number *partial, const uint copies, const uint pitch,
-                              const ulong count, __global stored *restrict sums)
+                              const ulong count, const uint width, __global stored *restrict sums)
 {
     const size_t at = 4 * get_global_id(0);
     if (at >= count) {
         return;
     }
+#ifdef RAGGED
+    const uint row = (uint)get_global_id(0) / (padded(width) / 4);
+    const size_t first = at - row * (padded(width) - width);
+    const size_t end = (size_t)(row + 1) * width;
+    const bool whole = false;
+#else
+    const size_t first = at;
+    const size_t end = count;
     const bool whole = at + 4 <= count;
+#endif
     four_stored result = {{0}};
     if (whole) {
-        result = *(__global const four_stored *)(sums + at);
+        result = *(__global const four_stored *)(sums + first);
+    }
+    UNROLLED
+    for (uint c = 0; c < 4; c++) {
+        result.at[c] = !whole && first + c < end ? sums[first + c] : result.at[c];
     }
     follow_earlier();
     number sum[4] = {0};
@@ -85,11 +99,11 @@ __kernel void scatter_deliver(__global const number *partial, const uint copies,
     UNROLLED
     for (uint c = 0; c < 4; c++) {
         result.at[c] = to_stored(to_number(result.at[c]) + sum[c]);
-        if (!whole && at + c < count) {
-            sums[at + c] = to_stored(to_number(sums[at + c]) + sum[c]);
+        if (!whole && first + c < end) {
+            sums[first + c] = result.at[c];
         }
     }
     if (whole) {
-        *(__global four_stored *)(sums + at) = result;
+        *(__global four_stored *)(sums + first) = result;
     }
 }
