@@ -98,6 +98,30 @@ EXPORTED cl_mem clCreateBuffer(cl_context context, const cl_mem_flags flags, con
     return memory;
 }
 
+typedef cl_mem create_buffer_nv(cl_context context, cl_mem_flags flags, cl_bitfield place,
+                                size_t size, void *host_ptr, cl_int *errcode_ret);
+static create_buffer_nv *nvidia_creator;
+
+static cl_mem create_counted(cl_context context, const cl_mem_flags flags, const cl_bitfield place,
+                             const size_t size, void *host_ptr, cl_int *errcode_ret)
+{
+    cl_mem memory = nvidia_creator(context, flags, place, size, host_ptr, errcode_ret);
+    watch.memory_references += watch.counting && memory;
+    return memory;
+}
+
+EXPORTED void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform,
+                                                        const char *func_name)
+{
+    CALL_NEXT(void *found, clGetExtensionFunctionAddressForPlatform, platform, func_name);
+    if (found && strcmp(func_name, "clCreateBufferNV") == 0) {
+        create_buffer_nv *wrapper = create_counted;
+        memcpy((void *)&nvidia_creator, (const void *)&found, sizeof found);
+        memcpy((void *)&found, (const void *)&wrapper, sizeof found);
+    }
+    return found;
+}
+
 EXPORTED cl_mem clCreateSubBuffer(cl_mem buffer, const cl_mem_flags flags,
                                   const cl_buffer_create_type buffer_create_type,
                                   const void *buffer_create_info, cl_int *errcode_ret)
