@@ -3,7 +3,8 @@
 
 #include <harness/primitives.h>
 
-#define GROUP 256U
+#define SMALL_GROUP 256U
+#define LARGE_GROUP 512U
 // The entries that a group gathers by column.
 #define BATCH 2048U
 
@@ -11,16 +12,21 @@ typedef struct transposer {
     hx_kernel *count_columns;
     hx_kernel *expand_columns;
     const hx_scan *scan;
+    uint32_t group_size;
 } transposer;
 
 static void *set_up(hx_arena *arena, hx_device *device, const uint64_t f64)
 {
+    const hx_device_info *info = hx_device_describe(device);
+    const uint32_t size =
+        info->gpu && info->max_group_size >= LARGE_GROUP ? LARGE_GROUP : SMALL_GROUP;
     hx_program *program =
         hx_program_load(device, "library/spgemm/kernels/transpose_unsorted.cl",
-                        "REAL=%s GROUP=%u EACH=%u", f64 ? "double" : "float", GROUP, BATCH / GROUP);
+                        "REAL=%s GROUP=%u EACH=%u", f64 ? "double" : "float", size, BATCH / size);
     transposer *state = hx_alloc(arena, 1, sizeof *state);
     *state = (transposer){hx_program_kernel(program, "count_columns"),
-                          hx_program_kernel(program, "expand_columns"), hx_scan_new(arena, device)};
+                          hx_program_kernel(program, "expand_columns"), hx_scan_new(arena, device),
+                          size};
     return state;
 }
 
@@ -40,14 +46,15 @@ static device_csr transpose_unsorted(hx_device *device, const bool f64, const de
     if (to.nnz == 0) {
         return to;
     }
-    HX_LAUNCH(kernels->count_columns, hx_shape_groups((to.nnz + BATCH - 1) / BATCH, GROUP),
+    HX_LAUNCH(kernels->count_columns,
+              hx_shape_groups((to.nnz + BATCH - 1) / BATCH, kernels->group_size),
               hx_arg_u32(to.nnz), hx_arg_buffer(from->columns), hx_arg_buffer(to.starts));
     hx_scan_run(kernels->scan, to.starts, to.starts, to.rows + 1);
 
     // Mean rows nearly fill a batch.
     const uint64_t filling = (uint64_t)from->rows * (BATCH - BATCH / 8) / from->nnz + 1;
     const uint32_t span = filling < BATCH / 2 ? (uint32_t)filling : BATCH / 2;
-    hx_shape shape = hx_shape_groups((from->rows - 1) / span + 1, GROUP);
+    hx_shape shape = hx_shape_groups((from->rows - 1) / span + 1, kernels->group_size);
     shape.lane = 1;
     HX_LAUNCH(kernels->expand_columns, shape, hx_arg_u32(from->rows), hx_arg_u32(span),
               hx_arg_buffer(from->starts), hx_arg_buffer(from->columns),

@@ -238,10 +238,14 @@ static uint32_t keys_to_hold(const hx_device_info *device, const uint64_t produc
                                                                        : MOST_KEYS;
 }
 
-// Two or three mean rows then nearly fill a chunk.
-static uint32_t keys_to_fill(const double products)
+// Two or three mean rows then nearly fill a chunk. Rows of even sizes need less room to spare.
+static uint32_t keys_to_fill(const double products, const uint64_t largest)
 {
-    return products <= 240 ? 20 : products <= 340 ? 24 : products <= 420 ? 28 : MOST_KEYS;
+    const bool even = (double)largest <= 1.7 * products;
+    return products <= (even ? 280 : 240) ? 20
+           : products <= 340              ? 24
+           : products <= 420              ? 28
+                                          : MOST_KEYS;
 }
 
 // For a launch that finds few rows to make.
@@ -260,7 +264,8 @@ static void sort_all(const auto_job *job, const bool laid_out, const double prod
     // Rows between long ones fill no large chunk, and few rows wait less for a small one.
     const bool fills = device->native_subgroups && products > LEAST_HASHED &&
                        sums[SUM_ROWS] > rows - rows / 8 && rows / device->compute_units > 8 * WAVE;
-    const uint32_t keys = fills ? keys_to_fill(products) : keys_to_hold(device, sums[SUM_LARGEST]);
+    const uint32_t keys =
+        fills ? keys_to_fill(products, sums[SUM_LARGEST]) : keys_to_hold(device, sums[SUM_LARGEST]);
     const uint32_t most = keys * HX_SUBGROUP_SIZE;
     if (sums[SUM_LARGEST] > most) {
         launch(job, laid_out, sort_of(job, MOST_KEYS), rows_to_take(device, rows, 0, 2 * WAVE),
