@@ -6,7 +6,13 @@ typedef __local uint *subgroup;
 
 #define SUBGROUP_DECLARE(sg, group_size)                                                           \
     __local uint sg##_words[group_size];                                                           \
-    const subgroup sg = sg##_words
+    const subgroup HX_KEPT sg = sg##_words
+// Ubuntu's PoCL 5 aborts on a local array that nothing uses, as where subgroups only synchronise.
+#ifdef HX_NO_IDLE_LOCALS
+#define HX_KEPT volatile
+#else
+#define HX_KEPT
+#endif
 
 static inline void subgroup_sync(const subgroup sg)
 {

@@ -147,7 +147,7 @@ const char *opencl_dialect_options(hx_arena *arena, const opencl_dialect *dialec
         options = hx_format(arena, "%s -D__opencl_c_images=1", options);
     }
     if (dialect->plain_branches && declares_subgroup(source)) {
-        options = hx_format(arena, "%s -cl-opt-disable", options);
+        options = hx_format(arena, "%s -cl-opt-disable -DHX_NO_IDLE_LOCALS", options);
     }
     if (dialect->llvmpipe) {
         options = hx_format(arena, "%s -DHX_LLVMPIPE", options);

@@ -128,9 +128,13 @@ SAMPLING(2048)
 void interp_faces(JOB_PARAMETERS)
 {
     SUBGROUP_DECLARE(sg, GROUP);
+#if CHANNELS == 4
     __local uint4 posts[GROUP];
     __local float shares[GROUP];
     const job work = JOB(posts, shares);
+#else
+    const job work = JOB(0, 0);
+#endif
     cell at;
     const bool served = serve_coherent(sg, work, &at);
     if (!MAY_SKIP || !served) {

@@ -84,9 +84,14 @@ SAMPLING(2048)
 void interp_tiles(JOB_PARAMETERS)
 {
     SUBGROUP_DECLARE(sg, GROUP);
-    __local uint4 posts[CHANNELS == 4 ? GROUP : 2 * GROUP + 4];
+#if CHANNELS == 4
+    __local uint4 posts[GROUP];
     __local float shares[GROUP];
     const job work = JOB(posts, shares);
+#else
+    __local uint4 posts[2 * GROUP + 4];
+    const job work = JOB(posts, 0);
+#endif
     cell at;
     const bool served = serve_coherent(sg, work, &at);
     if (!MAY_SKIP || !served) {
