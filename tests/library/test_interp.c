@@ -238,11 +238,14 @@ static void a_large_field_is_swept_only_by_trajectories(void **state)
     cl_device_id device = NULL;
     cl_ulong cache = 0;
     cl_uint units = 0;
+    cl_device_type type = 0;
     clGetCommandQueueInfo(fixture_queue(), CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL);
+    clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
     clGetDeviceInfo(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, sizeof cache, &cache, NULL);
     clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL);
-    if (cache > 40 << 20) {
-        skip(); // the copy would take over 360 MB
+    // The copy would take over 360 MB. On a GPU, the size may be that of a first-level cache.
+    if (cache > 40 << 20 || type == CL_DEVICE_TYPE_GPU) {
+        skip();
     }
     const hk_field large = {.dims = 3,
                             .size = {61, 67, (uint32_t)(cache / 16 / 61 / 67) + 71},

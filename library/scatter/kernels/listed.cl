@@ -39,7 +39,7 @@ typedef struct workspace {
     survey found;
 } workspace;
 
-static inline void clear_counts(LOCAL workspace *space, const list_job *job)
+static inline void clear_counts(const list_job *job)
 {
     ROLLED
     for (uint at = get_global_id(0); at <= job->sizes.bins / 4; at += get_global_size(0)) {
@@ -288,7 +288,7 @@ static inline void add_to_full_bins(LOCAL workspace *space, const list_job *job)
     }
 }
 
-static inline void deliver_full_bins(LOCAL workspace *space, const list_job *job)
+static inline void deliver_full_bins(const list_job *job)
 {
     const uint packs = job->sizes.width / PACK;
     const size_t end = (size_t)job->counts[job->sizes.bins] * packs;
@@ -317,21 +317,25 @@ static inline void deliver_full_bins(LOCAL workspace *space, const list_job *job
             full_keys, full_sums                                                                   \
     }
 
-#define STAGE_KERNEL(stage)                                                                        \
+// Only the stages that use the workspace declare it: Ubuntu's PoCL 5 aborts on an unused one.
+#define ALONE(stage) stage(&job)
+#define IN_WORKSPACE(stage)                                                                        \
+    __local workspace space;                                                                       \
+    stage(&space, &job)
+#define STAGE_KERNEL(stage, run)                                                                   \
     __kernel GROUP_SIZE_AND_COUNT(GROUP, 4) void scatter_##stage(LIST_PARAMETERS)                  \
     {                                                                                              \
-        __local workspace space;                                                                   \
         follow_earlier();                                                                          \
         let_next_start();                                                                          \
         const list_job job = LIST_JOB;                                                             \
-        stage(&space, &job);                                                                       \
+        run(stage);                                                                                \
     }
 
-STAGE_KERNEL(clear_counts)
-STAGE_KERNEL(make_lists)
-STAGE_KERNEL(sum_lists)
-STAGE_KERNEL(add_to_full_bins)
-STAGE_KERNEL(deliver_full_bins)
+STAGE_KERNEL(clear_counts, ALONE)
+STAGE_KERNEL(make_lists, IN_WORKSPACE)
+STAGE_KERNEL(sum_lists, IN_WORKSPACE)
+STAGE_KERNEL(add_to_full_bins, IN_WORKSPACE)
+STAGE_KERNEL(deliver_full_bins, ALONE)
 // NOLINTEND(readability-non-const-parameter)
 
 #ifdef HX_CUDA
@@ -343,7 +347,7 @@ __kernel GROUP_SIZE_AND_COUNT(GROUP, 4) void scatter_all_stages(LIST_PARAMETERS,
     __local workspace space;
     const list_job job = LIST_JOB;
     meeting at = {word, 0};
-    clear_counts(&space, &job);
+    clear_counts(&job);
     barrier(CLK_GLOBAL_MEM_FENCE);
     arrive(&at);
     list_items(&space, &at, &job);
@@ -357,7 +361,7 @@ __kernel GROUP_SIZE_AND_COUNT(GROUP, 4) void scatter_all_stages(LIST_PARAMETERS,
         meet(&at);
         add_to_full_bins(&space, &job);
         meet(&at);
-        deliver_full_bins(&space, &job);
+        deliver_full_bins(&job);
     }
 }
 
