@@ -206,6 +206,13 @@ static void launch(backend_context *cl, void *kernel, const hx_grid *grid, const
     opencl_check(status, "clEnqueueNDRangeKernel");
 }
 
+// What follows may be a caller's own commands, as in its allocator.
+static void join(backend_context *cl)
+{
+    opencl_join(cl);
+    opencl_order(cl);
+}
+
 const backend_table backend_opencl = {
     .compiler_options = OPENCL_COMPILER_OPTIONS,
     .enumerate = opencl_enumerate,
@@ -218,7 +225,7 @@ const backend_table backend_opencl = {
     .keep_events = opencl_keep_events,
     .latest_event = opencl_latest_event,
     .native_queue = opencl_queue,
-    .join = opencl_join,
+    .join = join,
     .finish = opencl_finish,
     .timer_start = opencl_timer_start,
     .timer_stop = opencl_timer_stop,
