@@ -177,9 +177,9 @@ static void launch(const auto_job *job, const bool laid_out, const kernel_choice
     const uint32_t spans = rows / job->span + (rows < job->span);
     hx_shape shape = shape_of(job, wanted, spans);
     shape.lane = lane;
+    // A caller's lane would have left lane 0 before C was allocated.
     if (lane != 0 && !laid_out) {
-        hx_device_join(
-            job->device); // a caller's lane would have left lane 0 before C was allocated
+        hx_device_join(job->device);
     }
     const hx_arg args[] = {
         hx_arg_u32(job->c.rows),
