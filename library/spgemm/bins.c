@@ -34,6 +34,8 @@ static const auto_bin count_bins[] = {
     {AUTO_HASH,    256, {EXACT, .products = 3072}},
     {AUTO_HASH,    256, {EXACT, .products = 12288}},
     {AUTO_BITMAP, 1024, {.whole = 1}},
+    {AUTO_SPARSE,  256, {.length = 512, .products = 4096}},
+    {AUTO_SPARSE,  512, {.length = 2048, .products = 16384}},
     {AUTO_SPARSE, 1024, {.products = 65536}},
     {AUTO_BITMAP, 1024, {0}},
     {0},
@@ -68,7 +70,9 @@ static const auto_bin compute_bins[] = {
     {AUTO_SPARSE,  128, {.products = 8192, .entries = 1024, SPARSE}},
     {AUTO_SPARSE,  256, {.products = 16384, .entries = 2048, SPARSE}},
     {AUTO_SPARSE,  512, {.entries = 4096, SPARSE}},
-    {AUTO_HASH,    256, {.entries = 768}},
+    {AUTO_HASH,     32, {EXACT, .entries = 512}},
+    {AUTO_HASH,    128, {.entries = 768}},
+    {AUTO_HASH,    256, {.entries = 1536}},
     {AUTO_HASH,    256, {.entries = 3072}},
     {AUTO_BITMAP, 1024, {.whole = 1}},
     {AUTO_SPARSE, 1024, {.entries = 65536}},
@@ -107,14 +111,18 @@ static uint32_t hash_slots(uint32_t keys, uint32_t most_keys)
     return smaller(power_of_two_from(4 * keys), power_of_two_from(most_keys + most_keys / 3));
 }
 
-// The upper bitmap takes at most an eighth. A part is at least one word of that, unless the row is
-// smaller.
+// A part is at least one word of the upper bitmap, unless the row is smaller. Parts are slow, so
+// that bitmap may take nearly all the rest if it then covers the window, and otherwise takes half.
 static team_room sparse_room(uint32_t words, uint32_t slots, uint32_t slot_bytes,
                              uint32_t available)
 {
     const uint32_t least_slots = 32 * 32;
+    const uint32_t spare_words =
+        (available - smaller(available, least_slots * slot_bytes)) / RANKED_WORD_BYTES;
+    const uint32_t upper_words = words / 32 + 1;
     team_room room = {0};
-    room.words = smaller(whole_quads(words / 32 + 1), available / 8 / RANKED_WORD_BYTES & ~3U);
+    room.words =
+        whole_quads(upper_words <= spare_words / 8 * 7 ? upper_words : spare_words / 2 + 1);
     room.bytes = room.words * RANKED_WORD_BYTES;
     const uint32_t most_slots = (available - room.bytes) / slot_bytes & ~3U;
     room.slots = smaller(whole_quads(slots), most_slots > least_slots ? most_slots : least_slots);

@@ -8,6 +8,8 @@ enum {
     SUBGROUP_TEAMS = 2,
     // About the work items that a multiprocessor holds.
     RESIDENT_ITEMS = 1536,
+    // Those that its registers allow the sparse kernels.
+    SPARSE_ITEMS = 1024,
     // Tiles pay where bitmaps take so many products for each entry of B.
     TILE_USES = 8,
     // The launches of a pass that repay lanes which are not cheap.
@@ -87,7 +89,7 @@ static void *compile(hx_arena *arena, hx_device *device, uint64_t variant)
         [AUTO_RUNS] = {"library/spgemm/kernels/runs.cl", {NULL, "compute_runs"}, 1280},
         [AUTO_SPARSE] = {"library/spgemm/kernels/sparse.cl",
                          {"count_sparse", "compute_sparse"},
-                         1024},
+                         SPARSE_ITEMS},
         [AUTO_WIDE_RUNS] = {"library/spgemm/kernels/runs.cl", {NULL, "compute_runs"}, 1280},
         [AUTO_SPLICE] = {"library/spgemm/kernels/splice.cl",
                          {"count_splice", "compute_splice"},
@@ -176,10 +178,24 @@ static bin_tally combined(const bin_tally *a, const bin_tally *b)
                        .named = larger(a->named, b->named)};
 }
 
+// Where a wide window leaves room for few teams, they grow until they fill a multiprocessor.
+static auto_bin grown(const auto_pass *pass, const launch *rows)
+{
+    auto_bin bin = pass->bins[rows->bin];
+    while (pass->local_bytes / room_for(pass, &bin, &rows->tally).bytes * bin.team < SPARSE_ITEMS &&
+           team_on(pass->device, 2 * bin.team) > bin.team) {
+        bin.team *= 2;
+    }
+    return bin;
+}
+
 // A run's team has about a work item for each column of a step.
 static auto_bin bin_for(const auto_pass *pass, const launch *rows)
 {
     auto_bin bin = pass->bins[rows->bin];
+    if (bin.family == AUTO_SPARSE) {
+        return grown(pass, rows);
+    }
     const uint32_t columns = rows->tally.named * (rows->tally.run_rows == 1 ? 75 : 90) / 100;
     const uint32_t subgroups = (columns + HX_SUBGROUP_SIZE - 1) / HX_SUBGROUP_SIZE;
     if (bin.rule.run_entries != 0 && pass->device->native_subgroups &&

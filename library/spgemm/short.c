@@ -20,6 +20,11 @@ enum {
     MOST_HASHED = 450,
 };
 
+// The products of a chunk, below which merging beats a sort on any rows.
+enum {
+    LEAST_CHUNK = 128
+};
+
 // Subgroups for each compute unit: that keep it busy, and that are enough for the last to hold up
 // little.
 enum {
@@ -284,7 +289,7 @@ void spgemm_short_compute(const auto_job *job, const bool laid_out)
     const bool regular =
         4 * sums[SUM_MERGED] >= 3 * sums[SUM_ENTRIES] && sums[SUM_UNMERGED] <= sums[SUM_ROWS] / 256;
     // With few bits for places, a sort would take tiny chunks.
-    if (!regular && 1U << job->place_bits >= PORTABLE_KEYS * HX_SUBGROUP_SIZE) {
+    if (!regular && 1U << job->place_bits >= LEAST_CHUNK) {
         sort_all(job, laid_out, products);
         return;
     }

@@ -134,6 +134,7 @@ static void each_kind_of_row_gets_its_kernel(void **state)
         {square_of("stencil27_6_shuffled"), "compute_hash"},
         // Windows that are wide, and far wider.
         {row_of("sparse", 2900, 3000017), "compute_sparse"},
+        {row_of("brief-hash", 400, 8300017), "compute_hash"},
         {row_of("long-hash", 1500, 8300017), "compute_hash"},
         // Only a sample of the row is read.
         {long_row_of("sampled", 3000, 8800013), "count_sparse"},
@@ -216,6 +217,7 @@ static void oclgrind_reports_nothing(void **state)
         {row_of("small-sort", 230, 161), "compute_sort"},
         {row_of("small-hash", 300, 8000009), "compute_hash"},
         {row_of("small-sparse", 540, 1000003), "compute_sparse"},
+        {row_of("small-sparse-parts", 1600, 8000009), "compute_sparse"},
         {spliced("small-splice", 800, 9), "compute_splice"},
         {row_of("small-bitmap", 600, 701), "compute_bitmap"},
         {row_of("small-parts", 3600, 130003), "compute_bitmap"},
