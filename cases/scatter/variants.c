@@ -61,6 +61,7 @@ static void add_by_library(const void *tool, const scatter_items *items)
         .values = hx_memory(items->values),
         .sums = hx_memory(items->sums),
         .keys_alone = !items->values,
+        .unpadded = !items->padded,
     };
     HX_CALL(items->device, hk_scatter_add, method->method, &given);
 }

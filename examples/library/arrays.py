@@ -39,6 +39,7 @@ class Scatter(ctypes.Structure):
         ("sums", Memory),
         ("keys_64", c_bool),
         ("keys_alone", c_bool),
+        ("unpadded", c_bool),
     )
 
 

@@ -127,6 +127,15 @@ void scatter_launch_subgroup(const scatter_engine *engine, const scatter_items *
     }
 }
 
+void scatter_launch_reduced(const scatter_engine *engine, const scatter_items *items)
+{
+    const uint32_t busy = scatter_divide_up(items->count, (uint64_t)engine->group_size * 4);
+    HX_LAUNCH(hx_program_kernel(engine->program, "scatter_reduced"),
+              hx_shape_groups(scatter_min(busy, 2ULL * engine->groups), engine->group_size),
+              hx_arg_buffer(items->keys), hx_arg_buffer(items->values), hx_arg_u32(items->count),
+              hx_arg_buffer(items->sums[0]));
+}
+
 void scatter_sample_keys(scatter_engine *engine, const scatter_items *items, scatter_routes routes)
 {
     const uint32_t choices[4] = {routes.ordered, routes.skewed, routes.spread};

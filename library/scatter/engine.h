@@ -79,6 +79,8 @@ void scatter_add_sorted(scatter_engine *engine, const scatter_items *items);
 
 void scatter_launch_subgroup(const scatter_engine *engine, const scatter_items *items);
 void scatter_launch_merged(const scatter_engine *engine, const scatter_items *items);
+// For one bin. The items need no keys unless some are padding.
+void scatter_launch_reduced(const scatter_engine *engine, const scatter_items *items);
 // Each of these does nothing unless the plan holds its route.
 void scatter_launch_runs(const scatter_engine *engine, const scatter_items *items);
 void scatter_launch_private(const scatter_engine *engine, const scatter_items *items,

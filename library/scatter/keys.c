@@ -32,7 +32,7 @@ void scatter_keys_validate(const scatter_keys *keys)
     hx_buffer_fill(found, 0, first, sizeof first);
     HX_LAUNCH(kernel_named(keys, "scatter_find_bad_key"),
               hx_shape_cover(keys->count, SCATTER_PLAIN_GROUP), KEY_ARGS(keys),
-              hx_arg_buffer(found));
+              hx_arg_u32(keys->unpadded), hx_arg_buffer(found));
     hx_buffer_read(found, 0, &first, sizeof first);
     if (first < keys->count) {
         union {
@@ -41,8 +41,9 @@ void scatter_keys_validate(const scatter_keys *keys)
         } key = {0};
         const size_t bytes = keys->words * sizeof(uint32_t);
         hx_buffer_read(keys->buffer, first * bytes, &key, bytes);
-        hx_reject("item %u has the key %" PRId64 ", which is neither -1 nor one of %u bins", first,
-                  keys->words > 1 ? key.wide : key.narrow, keys->bins);
+        hx_reject("item %u has the key %" PRId64 ", which is %s one of %u bins", first,
+                  keys->words > 1 ? key.wide : key.narrow,
+                  keys->unpadded ? "not" : "neither -1 nor", keys->bins);
     }
 }
 

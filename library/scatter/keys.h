@@ -10,9 +10,10 @@ typedef struct scatter_keys {
     uint32_t words; // of 32 bits, in a key
     uint32_t count;
     uint32_t bins;
+    bool unpadded; // no key is -1
 } scatter_keys;
 
-// Rejects the first key that is neither a bin nor -1.
+// Rejects the first key that is neither a bin nor an allowed -1.
 void scatter_keys_validate(const scatter_keys *keys);
 // The keys in 32 bits, until the call ends.
 hx_buffer *scatter_keys_narrow(const scatter_keys *keys);

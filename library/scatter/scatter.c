@@ -75,8 +75,10 @@ static latest_route add_scalars(const scatter_rows *rows, const hk_scatter_metho
     };
     const scatter_keys *keys = &rows->keys;
     scatter_engine engine = scatter_engine_for(keys->device, rows->type, fixed, keys->bins);
+    const bool keyless =
+        keys->unpadded && keys->bins == 1 && method == HK_SCATTER_FASTEST && !fixed;
     const scatter_items items = {
-        .keys = scatter_keys_narrow(keys),
+        .keys = keyless ? NULL : scatter_keys_narrow(keys),
         .values = rows->values,
         .count = keys->count,
         .sums = {rows->sums},
@@ -107,6 +109,7 @@ static scatter_keys keys_of(hx_device *device, const hk_scatter *items)
         .device = device,
         .words = items->keys_64 ? 2 : 1,
         .count = call_count(items->count, MOST_ITEMS, "items"),
+        .unpadded = items->unpadded,
     };
     keys.bins = call_count(items->bins, MOST_BINS, "bins");
     keys.buffer =
@@ -175,6 +178,7 @@ static void read_route(hx_device *device, const void *arguments)
         [SCATTER_RUNS] = "runs",         [SCATTER_PRIVATE] = "private",
         [SCATTER_CACHED] = "cached",     [SCATTER_PARTITION] = "partition",
         [SCATTER_SUBGROUP] = "subgroup", [SCATTER_MERGED] = "merged",
+        [SCATTER_REDUCED] = "reduced",
     };
     const char **name = *(const char **const *)arguments;
     const latest_route *latest = call_state(device, set_up_latest, 0);

@@ -16,6 +16,8 @@
 #define RAGGED_PACK 4U
 // With fewer, clearing and delivering the padding takes what the wider atomics save.
 #define RAGGED_ITEMS_A_BIN 2U
+#define MOST_WINDOWS 7U
+#define WINDOWED_ITEMS_A_BIN 2U // with fewer, most atomics are their bin's first, and miss anyway
 #define LINE_SUMS 32U
 #define UNIT_BYTES 16U // that scatter_zero stores at once
 
@@ -89,21 +91,47 @@ static hx_kernel *kernel_named(const scatter_rows *rows, const char *name)
         name);
 }
 
+// Sums too large for the cache are done a window of bins at a time. Each reads the keys again.
+static uint32_t windows_for(const scatter_rows *rows)
+{
+    const scatter_keys *keys = &rows->keys;
+    const uint64_t bytes = scatter_number_bytes(rows) * keys->bins * rows->width;
+    const uint32_t windows = scatter_divide_up(bytes, scatter_cached_bytes(keys->device) / 8 * 11);
+    return windows <= MOST_WINDOWS && keys->count / WINDOWED_ITEMS_A_BIN >= keys->bins ? windows
+                                                                                       : 1;
+}
+
 static void launch_tiles(const scatter_rows *rows, const scatter_cut cut, const uint32_t copies,
                          const uint32_t pitch, hx_buffer *sums)
 {
     const scatter_keys *keys = &rows->keys;
-    const bool streams = hx_buffer_bytes(rows->values) + hx_buffer_bytes(sums) >
-                         hx_device_describe(keys->device)->cache_bytes;
+    const hx_device_info *device = hx_device_describe(keys->device);
+    const bool streams =
+        hx_buffer_bytes(rows->values) + hx_buffer_bytes(sums) > device->cache_bytes;
+    const uint64_t groups = (uint64_t)scatter_divide_up(keys->count, cut.tile) * cut.slices;
+    const uint32_t size = scatter_tile_group_size(keys->device);
+    const uint32_t windows = windows_for(rows);
+    const uint32_t window_bins = scatter_divide_up(keys->bins, windows);
+    hx_buffer *put_off = NULL;
+    if (windows > 1) {
+        put_off = hx_buffer_scratch(keys->device, (2 * groups + 1) * sizeof(uint32_t));
+        hx_buffer_fill(put_off, 0, 0, sizeof(uint32_t));
+    }
     // It reads the caller's arrays at once, so it may start early only after a kernel of this call.
-    (sums == rows->sums ? hx_kernel_launch : hx_kernel_launch_early)(
-        kernel_named(rows, "scatter_tiles"),
-        hx_shape_groups((uint64_t)scatter_divide_up(keys->count, cut.tile) * cut.slices,
-                        scatter_tile_group_size(keys->device)),
+    (sums == rows->sums || put_off ? hx_kernel_launch : hx_kernel_launch_early)(
+        kernel_named(rows, "scatter_tiles"), hx_shape_groups(groups, size),
         HX_LIST(hx_arg, hx_arg_buffer(keys->buffer), hx_arg_u32(keys->words),
                 hx_arg_u32(keys->count), hx_arg_buffer(rows->values), hx_arg_u32(rows->width),
                 hx_arg_u32(keys->bins <= DENSE_TILES * cut.tile), hx_arg_value(&cut, sizeof cut),
-                hx_arg_u32(copies), hx_arg_u32(pitch), hx_arg_u32(streams), hx_arg_buffer(sums)));
+                hx_arg_u32(copies), hx_arg_u32(pitch), hx_arg_u32(streams), hx_arg_u32(window_bins),
+                hx_arg_buffer(put_off), hx_arg_buffer(sums)));
+    if (put_off) {
+        HX_LAUNCH(kernel_named(rows, "scatter_windows"),
+                  hx_shape_groups((uint64_t)device->compute_units * GROUPS_PER_UNIT, size),
+                  hx_arg_buffer(keys->buffer), hx_arg_u32(keys->words), hx_arg_buffer(rows->values),
+                  hx_arg_u32(rows->width), hx_arg_u32(window_bins), hx_arg_u32(windows),
+                  hx_arg_buffer(put_off), hx_arg_buffer(sums));
+    }
 }
 
 void scatter_add_tiles(const scatter_rows *rows)

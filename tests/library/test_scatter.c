@@ -50,8 +50,8 @@ static hk_status add_scalars(hk_handle *handle, const hk_scatter_method method, 
                              const hk_memory keys, const hk_memory values, const size_t count,
                              const hk_memory sums, const size_t bins)
 {
-    return hk_scatter_add(handle, method,
-                          &(hk_scatter){type, count, 1, bins, keys, values, sums, false, false});
+    return hk_scatter_add(
+        handle, method, &(hk_scatter){type, count, 1, bins, keys, values, sums, .keys_64 = false});
 }
 
 static hk_status add(hk_handle *handle, void *state)
@@ -142,7 +142,7 @@ static void the_route_follows_each_call(void **state)
                              fixture_array(zeros, sizeof zeros, 0),
                              fixture_array((const float[]){1, 2}, sizeof zeros, 0), 2, sum, 1));
     assert_hk_ok(hk_scatter_route(fixture_handle(), &route));
-    assert_string_equal(route, "merged");
+    assert_string_equal(route, "reduced");
     assert_true(*(const float *)fixture_read(sum, sizeof(float)) == 3);
 }
 
@@ -183,6 +183,9 @@ static void validation_names_the_first_bad_key(void **state)
 
     hk_scatter padded = {.count = 5, .bins = 6, .keys = array};
     assert_hk_ok(hk_validate_scatter(fixture_handle(), &padded));
+    padded.unpadded = true;
+    assert_hk(hk_validate_scatter(fixture_handle(), &padded), HK_INVALID,
+              "item 3 has the key -1, which is not one of 6 bins");
     const int64_t wide[][3] = {
         {-1, 5, 6}, {0, -1, -2}, {0, -1, UINT32_MAX}, {0, 1, INT64_C(1) << 32}};
     for (size_t i = 0; i < HX_COUNT(wide); i++) {

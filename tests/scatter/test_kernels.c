@@ -91,6 +91,32 @@ static void rows_of_halves_may_end_within_a_pack(void **state)
     assert_int_equal(hx_table_rows(hx_table_where(assert_all_ok(&run, 8), "route", "tiles")), 8);
 }
 
+// Tiles of uniform keys put off the second window of bins, and those of the others do not.
+static void rows_past_the_cache_are_summed_in_windows(void **state)
+{
+    (void)state;
+    const size_t bins = hx_device_describe(test_device())->cache_bytes / 32 + 60001;
+    const test_run run =
+        test_cases("scatter --variant auto --set type=f32,f16 --set width=6 --set n=%zu "
+                   "--set keys=uniform,sorted --set bins=%zu --set padding=10",
+                   2 * bins + 7, bins);
+    assert_int_equal(hx_table_rows(hx_table_where(assert_all_ok(&run, 4), "route", "tiles")), 4);
+}
+
+// The sizes end within a quad, and fill a work item's batch or do not.
+static void one_bin_is_a_plain_sum(void **state)
+{
+    (void)state;
+    const test_run run =
+        test_cases("scatter --variant auto --set type=f32,f64,u32 --set bins=1 --set keys=sorted "
+                   "--set n=3,1001,200003 --set padding=0,30");
+    assert_int_equal(hx_table_rows(hx_table_where(assert_all_ok(&run, 18), "route", "reduced")),
+                     18);
+    const test_run counts = test_cases("scatter --variant auto --set values=none --set bins=1 "
+                                       "--set keys=sorted --set n=1001 --set padding=0,30");
+    assert_all_ok(&counts, 2);
+}
+
 // So many sums that `cached` needs two windows, and a bucket is larger than local memory.
 static void bins_past_every_cache_are_summed(void **state)
 {
@@ -163,6 +189,11 @@ static void oclgrind_reports_no_other_kernel(void **state)
     assert_string_equal(copies.err, "");
     assert_all_ok(&copies, 2);
 
+    const test_run one_bin = test_oclgrind(
+        "scatter --variant auto --set keys=sorted --set n=299 --set bins=1 --set padding=0,10");
+    assert_string_equal(one_bin.err, "");
+    assert_all_ok(&one_bin, 2);
+
     const test_run rows =
         test_oclgrind("scatter --variant auto --variant fixed --set keys=zipf --set n=43 "
                       "--set bins=11,1025 --set width=3 --set type=bf16 --set padding=10");
@@ -178,6 +209,8 @@ int main(void)
         cmocka_unit_test(keys_alone_are_counted),
         cmocka_unit_test(rows_are_summed_on_every_route),
         cmocka_unit_test(rows_of_halves_may_end_within_a_pack),
+        cmocka_unit_test(rows_past_the_cache_are_summed_in_windows),
+        cmocka_unit_test(one_bin_is_a_plain_sum),
         cmocka_unit_test(bins_past_every_cache_are_summed),
         cmocka_unit_test(auto_takes_the_route_that_suits_the_keys),
         cmocka_unit_test(clustered_keys_and_wild_values_are_summed),

@@ -152,9 +152,11 @@ typedef struct hk_scatter {
     hk_memory sums;   // a row for each bin
     bool keys_64;     // the keys are int64
     bool keys_alone;  // each item adds 1, and `values` is unused; for HK_U32 and a width of 1
+    bool unpadded;    // a promise that no key is -1; with one bin, the keys need not be read
 } hk_scatter;
 
-// HK_INVALID, with the first item at fault, unless each key is a bin or -1. It waits.
+// HK_INVALID, with the first item at fault, unless each key is a bin, or -1 where that is allowed.
+// It waits.
 HK_API hk_status hk_validate_scatter(hk_handle *handle, const hk_scatter *items);
 
 typedef enum hk_scatter_method {
@@ -175,8 +177,8 @@ typedef enum hk_scatter_method {
 // It assumes that each key is a bin or -1.
 HK_API hk_status hk_scatter_add(hk_handle *handle, hk_scatter_method method,
                                 const hk_scatter *items);
-// The route of the latest hk_scatter_add: "merged", "runs", "private", "cached", "partition" or
-// "subgroup", and for rows and halves "tiles", "listed" or "grouped". It waits.
+// The route of the latest hk_scatter_add: "reduced", "merged", "runs", "private", "cached",
+// "partition" or "subgroup", and for rows and halves "tiles", "listed" or "grouped". It waits.
 HK_API hk_status hk_scatter_route(hk_handle *handle, const char **route);
 
 // ---- Lists

@@ -4,6 +4,7 @@
 #include "gather.cl"
 #include "merged.cl"
 #include "private.cl"
+#include "reduced.cl"
 #include "route.cl"
 #include "runs.cl"
 #include "split.cl"

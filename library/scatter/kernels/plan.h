@@ -40,6 +40,7 @@ enum scatter_route {
     SCATTER_PARTITION,
     SCATTER_SUBGROUP,
     SCATTER_MERGED,
+    SCATTER_REDUCED,
     SCATTER_ROUTES,
 };
 
@@ -86,6 +87,12 @@ typedef struct scatter_cut {
     unsigned int team_size;
     unsigned int slot_bits;
 } scatter_cut;
+
+// The bins that one pass over the rows serves.
+typedef struct scatter_window {
+    unsigned int first;
+    unsigned int bins;
+} scatter_window;
 
 static inline unsigned int scatter_hash(unsigned int x)
 {

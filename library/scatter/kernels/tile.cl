@@ -155,10 +155,11 @@ static inline void add_runs(LOCAL const uint2 *entries, const uint items, const 
     add_run(sums, width, &open);
 }
 
-// Adds the rows of the entries from `first` to `end`, one by one and in the order of memory.
+// Adds the rows of the entries from `first` to `end` whose keys are in the window, one by one and
+// in the order of memory.
 static inline void add_each(LOCAL const uint2 *entries, const uint first, const uint end,
                             __global const stored *restrict values, __global number *sums,
-                            const uint width, const bool streams)
+                            const uint width, const bool streams, const scatter_window window)
 {
     const uint packs = padded(width) / PACK;
     const uint inverse = 0x80000000u / packs + 1; // exact, since the rows have under 2^19 packs
@@ -172,6 +173,7 @@ static inline void add_each(LOCAL const uint2 *entries, const uint first, const 
             const uint at = start + i * GROUP;
             const uint row = mul_hi(2 * at, inverse);
             key[i] = at < total ? entries[entry_at(first + row)].x : SCATTER_NO_KEY;
+            key[i] = key[i] - window.first < window.bins ? key[i] : SCATTER_NO_KEY;
             if (key[i] != SCATTER_NO_KEY) {
                 const uint place = at * PACK - row * (padded(width) - width);
                 read_pack(terms + i, values + place, (row + 1) * width - place, streams);

@@ -4,13 +4,14 @@
 
 // The `cut.slices` groups of a tile each take some of its columns, or where its keys seldom repeat,
 // some of its rows. The tiles take turns among `copies` of the sums, which lie `pitch` apart.
-__kernel GROUP_SIZE_AND_COUNT(GROUP, 4) void scatter_tiles(__global const uint *restrict keys,
-                                                           const uint key_words, const uint count,
-                                                           __global const stored *restrict values,
-                                                           const uint width, const uint dense,
-                                                           const scatter_cut cut, const uint copies,
-                                                           const uint pitch, const uint streams,
-                                                           __global number *sums)
+//
+// With `put_off`, scattered keys are added only to the first `window_bins`. Their items are listed
+// there for scatter_windows, as a first and a count, after the number of such pairs.
+__kernel GROUP_SIZE_AND_COUNT(GROUP, 4) void scatter_tiles(
+    __global const uint *restrict keys, const uint key_words, const uint count,
+    __global const stored *restrict values, const uint width, const uint dense,
+    const scatter_cut cut, const uint copies, const uint pitch, const uint streams,
+    const uint window_bins, __global uint *put_off, __global number *sums)
 {
     __local uint2 entries[ENTRIES];
     __local survey found;
@@ -23,9 +24,10 @@ __kernel GROUP_SIZE_AND_COUNT(GROUP, 4) void scatter_tiles(__global const uint *
     read_keys(key, keys + (size_t)first * key_words, key_words, items, cut.slot_bits,
               (LOCAL uint *)entries, &found);
     barrier(CLK_LOCAL_MEM_FENCE);
+    const bool ordered = found.descents == 0;
     bool has_runs;
-    const uint kept = list_entries(entries, &found, key, items, width, cut.slot_bits,
-                                   found.descents == 0, dense, &has_runs);
+    const uint kept =
+        list_entries(entries, &found, key, items, width, cut.slot_bits, ordered, dense, &has_runs);
 
     follow_earlier(); // the kernel before clears the sums
     values += (size_t)first * width;
@@ -34,8 +36,40 @@ __kernel GROUP_SIZE_AND_COUNT(GROUP, 4) void scatter_tiles(__global const uint *
         add_runs(entries, kept, cut.team_size, slice, values, sums, width);
     } else {
         const uint share = (items - 1) / cut.slices + 1;
-        add_each(entries, slice * share, min((slice + 1) * share, items), values, sums, width,
-                 streams);
+        const uint begin = slice * share;
+        const uint end = min(begin + share, items);
+        const bool waits = put_off != 0 && !ordered;
+        if (waits && begin < end && get_local_id(0) == 0) {
+            const uint pair = atomic_inc(put_off);
+            put_off[2 * pair + 1] = first + begin;
+            put_off[2 * pair + 2] = end - begin;
+        }
+        const scatter_window window = {0, waits ? window_bins : SCATTER_NO_KEY};
+        add_each(entries, begin, end, values, sums, width, streams, window);
+    }
+}
+
+// Adds what scatter_tiles put off, one window of bins after another, so that atomics hit the cache.
+__kernel GROUP_SIZE_AND_COUNT(GROUP, 4) void scatter_windows(
+    __global const uint *restrict keys, const uint key_words,
+    __global const stored *restrict values, const uint width, const uint window_bins,
+    const uint windows, __global const uint *restrict put_off, __global number *sums)
+{
+    __local uint2 entries[ENTRIES];
+    const uint pairs = put_off[0];
+    for (uint job = (uint)get_group_id(0); job < (windows - 1) * pairs;
+         job += (uint)get_num_groups(0)) {
+        const size_t first = put_off[2 * (job % pairs) + 1];
+        const uint items = put_off[2 * (job % pairs) + 2];
+        FOR_OWN(i, items)
+        {
+            const uint at = i * GROUP + (uint)get_local_id(0);
+            entries[entry_at(at)].x = at < items ? keys[(first + at) * key_words] : SCATTER_NO_KEY;
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        const scatter_window window = {(job / pairs + 1) * window_bins, window_bins};
+        add_each(entries, 0, items, values + first * width, sums, width, true, window);
+        barrier(CLK_LOCAL_MEM_FENCE);
     }
 }
 
