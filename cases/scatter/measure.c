@@ -232,11 +232,14 @@ static void report_accuracy(const measurement *s)
     }
 }
 
-// Each key and value is read once, and each sum written once.
+// Each key and value is read once, and each sum written once. One bin without padding needs no
+// keys.
 static double least_bytes(const scatter_problem *problem)
 {
     const size_t rows_read = problem->keys_alone ? 0 : problem->count - problem->reference.padded;
-    return (double)(problem->count * sizeof(uint32_t) +
+    const size_t keys_read =
+        problem->bins > 1 || problem->reference.padded > 0 ? problem->count : 0;
+    return (double)(keys_read * sizeof(uint32_t) +
                     (rows_read + problem->bins) * problem->width * problem->type->bytes);
 }
 

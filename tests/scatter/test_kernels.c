@@ -117,6 +117,19 @@ static void one_bin_is_a_plain_sum(void **state)
     assert_all_ok(&counts, 2);
 }
 
+static void one_bin_without_padding_moves_no_keys(void **state)
+{
+    (void)state;
+    const test_run run = test_cases("scatter --variant auto --set type=f32 --set keys=sorted "
+                                    "--set n=1000 --set bins=1,2");
+    const hx_table *rows = assert_all_ok(&run, 2);
+    double moved[2];
+    for (size_t i = 0; i < HX_COUNT(moved); i++) {
+        moved[i] = hx_table_number(rows, i, "bandwidth_share") * hx_table_number(rows, i, "time_s");
+    }
+    assert_true(fabs(moved[0] / moved[1] - 1001.0 / 2002) < 1e-9);
+}
+
 // So many sums that `cached` needs two windows, and a bucket is larger than local memory.
 static void bins_past_every_cache_are_summed(void **state)
 {
@@ -211,6 +224,7 @@ int main(void)
         cmocka_unit_test(rows_of_halves_may_end_within_a_pack),
         cmocka_unit_test(rows_past_the_cache_are_summed_in_windows),
         cmocka_unit_test(one_bin_is_a_plain_sum),
+        cmocka_unit_test(one_bin_without_padding_moves_no_keys),
         cmocka_unit_test(bins_past_every_cache_are_summed),
         cmocka_unit_test(auto_takes_the_route_that_suits_the_keys),
         cmocka_unit_test(clustered_keys_and_wild_values_are_summed),
