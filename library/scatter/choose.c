@@ -109,11 +109,6 @@ static void add_by_plan(scatter_engine *engine, const scatter_items *items)
 
 void scatter_add_fastest(scatter_engine *engine, const scatter_items *items)
 {
-    if (engine->bins == 1) {
-        engine->plan = engine->plans[SCATTER_REDUCED];
-        scatter_launch_reduced(engine, items);
-        return;
-    }
     choose_plan(engine, items->count);
     add_by_plan(engine, items);
 }

@@ -24,6 +24,12 @@ static void find_hot_keys(scatter_engine *engine, const scatter_items *items,
     scatter_sample_keys(engine, items, (scatter_routes){route, route, route});
 }
 
+static void add_reduced(scatter_engine *engine, const scatter_items *items)
+{
+    engine->plan = engine->plans[SCATTER_REDUCED];
+    scatter_launch_reduced(engine, items);
+}
+
 static void add_subgroup(scatter_engine *engine, const scatter_items *items)
 {
     engine->plan = engine->plans[SCATTER_SUBGROUP];
@@ -75,15 +81,14 @@ static latest_route add_scalars(const scatter_rows *rows, const hk_scatter_metho
     };
     const scatter_keys *keys = &rows->keys;
     scatter_engine engine = scatter_engine_for(keys->device, rows->type, fixed, keys->bins);
-    const bool keyless =
-        keys->unpadded && keys->bins == 1 && method == HK_SCATTER_FASTEST && !fixed;
+    const bool reduces = keys->bins == 1 && method == HK_SCATTER_FASTEST && !fixed;
     const scatter_items items = {
-        .keys = keyless ? NULL : scatter_keys_narrow(keys),
+        .keys = reduces && keys->unpadded ? NULL : scatter_keys_narrow(keys),
         .values = rows->values,
         .count = keys->count,
         .sums = {rows->sums},
     };
-    (fixed ? scatter_add_in_fixed_point : methods[method])(&engine, &items);
+    (fixed ? scatter_add_in_fixed_point : reduces ? add_reduced : methods[method])(&engine, &items);
     return (latest_route){.plan = engine.plan};
 }
 
