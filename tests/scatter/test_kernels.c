@@ -91,16 +91,16 @@ static void rows_of_halves_may_end_within_a_pack(void **state)
     assert_int_equal(hx_table_rows(hx_table_where(assert_all_ok(&run, 8), "route", "tiles")), 8);
 }
 
-// Tiles of uniform keys put off the second window of bins, and those of the others do not.
+// Tiles put off the second window of bins unless their keys are in order, which padding spoils.
 static void rows_past_the_cache_are_summed_in_windows(void **state)
 {
     (void)state;
     const size_t bins = hx_device_describe(test_device())->cache_bytes / 32 + 60001;
     const test_run run =
         test_cases("scatter --variant auto --set type=f32,f16 --set width=6 --set n=%zu "
-                   "--set keys=uniform,sorted --set bins=%zu --set padding=10",
+                   "--set keys=uniform,sorted --set bins=%zu --set padding=0,10",
                    2 * bins + 7, bins);
-    assert_int_equal(hx_table_rows(hx_table_where(assert_all_ok(&run, 4), "route", "tiles")), 4);
+    assert_int_equal(hx_table_rows(hx_table_where(assert_all_ok(&run, 8), "route", "tiles")), 8);
 }
 
 // The sizes end within a quad, and fill a work item's batch or do not.
